@@ -1,0 +1,3 @@
+//! Cartwright: an IDE for PICO-8 carts. `docs/architecture.md` says what each module may use.
+
+pub mod cart;
