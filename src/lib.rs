@@ -1,3 +1,5 @@
 //! Cartwright: an IDE for PICO-8 carts. `docs/architecture.md` says what each module may use.
 
 pub mod cart;
+#[cfg(feature = "native")]
+pub mod project;

@@ -1,6 +1,7 @@
 //! The cart as a document.
 
-use super::layout::{MUSIC, PATTERN_SIZE, ROM_SIZE, SFX, SFX_SIZE, VERSION};
+use super::layout::{MUSIC, PATTERN_SIZE, ROM_SIZE, SFX, SFX_SIZE, SHEET, VERSION};
+use super::sound::{Pattern, Sfx};
 
 /// Sprites, map, flags, music and sfx, laid out as in `layout`.
 pub type Rom = [u8; ROM_SIZE];
@@ -32,11 +33,27 @@ impl Default for Cart {
     fn default() -> Self {
         let mut rom = Box::new([0; ROM_SIZE]);
         for pattern in rom[MUSIC..SFX].chunks_exact_mut(PATTERN_SIZE) {
-            pattern.copy_from_slice(&[0x41, 0x42, 0x43, 0x44]);
+            pattern.copy_from_slice(&Pattern::BLANK.0);
         }
         for (number, sfx) in rom[SFX..].chunks_exact_mut(SFX_SIZE).enumerate() {
-            sfx[65] = if number == 0 { 1 } else { 16 };
+            sfx[Sfx::SPEED] = if number == 0 { 1 } else { 16 };
         }
         Cart { rom, code: String::new(), label: None, sections: Vec::new(), version: VERSION }
+    }
+}
+
+impl Cart {
+    /// What New gives: an empty cart with PICO-8's little cross in sprite 0.
+    pub fn starter() -> Cart {
+        let mut cart = Cart::default();
+        for (x, y) in [(2, 2), (5, 2), (3, 3), (4, 3), (3, 4), (4, 4), (2, 5), (5, 5)] {
+            cart.rom[SHEET + y * 64 + x / 2] |= 7 << (x % 2 * 4);
+        }
+        cart
+    }
+
+    /// The title and the author: the comments that the code starts with.
+    pub fn title_lines(&self) -> impl Iterator<Item = &str> {
+        self.code.lines().take(2).map_while(|line| line.strip_prefix("--")).map(str::trim)
     }
 }

@@ -1,13 +1,25 @@
 //! The document, and its bytes in every format. Touches no file.
 
+mod code;
 mod document;
+mod error;
 mod fix;
+pub mod font;
+mod format;
+mod image;
 pub mod layout;
 pub mod p8scii;
 pub mod palette;
+mod picture;
 pub mod ram;
+pub mod sound;
 pub mod tabs;
+mod text;
 
+pub use code::compressed_size;
 pub use document::{Cart, Picture, Rom, Section};
+pub use error::{CodeDamage, ReadError, ReadWarning, WriteError};
 pub use fix::Fix;
+pub use format::{Format, Opened, Original, is_cart, read, write};
 pub use ram::Ram;
+pub use text::{text_from_bytes, text_to_bytes};

@@ -1,0 +1,14 @@
+//! `.p8` files and included text.
+
+mod lines;
+mod outline;
+mod reader;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use lines::{text_from_bytes, text_to_bytes};
+pub use outline::{has_code_section, has_header};
+pub use reader::read;
+pub use writer::write;

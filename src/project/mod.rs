@@ -1,0 +1,3 @@
+//! A cart on disk.
+
+pub mod files;
