@@ -91,6 +91,15 @@ pub fn to_unicode(bytes: &[u8]) -> String {
     bytes.iter().map(|&byte| spelling(byte)).collect()
 }
 
+/// The number that one character stands for after a control code: `0`-`9`, then `a` upward.
+pub fn parameter(byte: u8) -> u8 {
+    match byte {
+        b'0'..=b'9' => byte - b'0',
+        b'a'.. => byte - b'a' + 10,
+        _ => 0,
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
