@@ -4,3 +4,4 @@ pub mod cart;
 #[cfg(feature = "native")]
 pub mod project;
 pub mod raster;
+pub mod synth;

@@ -1,0 +1,24 @@
+//! Sfx and patterns into samples, in the same integer arithmetic as PICO-8.
+//!
+//! Sound data is read as it plays, from a `memory` slice laid out like a cart's ROM or the RAM.
+
+mod channels;
+mod mixer;
+mod oscillator;
+mod pcm;
+mod player;
+mod song;
+#[cfg(test)]
+mod tests;
+mod tone;
+mod voice;
+
+pub use channels::{Heard, Synth};
+pub use song::{SongPosition, song_ticks};
+
+/// Mono, signed 16-bit samples a second.
+pub const SAMPLE_RATE: u32 = 22050;
+/// The samples in a tick. Pitch and volume change only between ticks.
+pub const TICK: usize = 183;
+
+type Block = [i32; TICK];
