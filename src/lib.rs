@@ -5,3 +5,4 @@ pub mod cart;
 pub mod project;
 pub mod raster;
 pub mod synth;
+pub mod lang;
