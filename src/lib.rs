@@ -1,6 +1,7 @@
 //! Cartwright: an IDE for PICO-8 carts. `docs/architecture.md` says what each module may use.
 
 pub mod cart;
+pub mod edit;
 #[cfg(feature = "native")]
 pub mod project;
 pub mod raster;

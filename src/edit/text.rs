@@ -1,0 +1,306 @@
+//! What the code editor's keys do, as plain functions over one tab's text.
+
+use std::ops::Range;
+
+use super::{Selection, cells};
+use crate::cart::p8scii;
+
+/// Puts `text` in place of `range`, and leaves `selection` in the result.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Replacement {
+    pub range: Range<usize>,
+    pub text: String,
+    pub selection: Selection,
+}
+
+pub fn replace(range: Range<usize>, text: &str) -> Replacement {
+    Replacement { selection: Selection::caret(range.start + text.len()), range, text: text.into() }
+}
+
+/// The line around `at`, without its line feed.
+pub fn line_at(text: &str, at: usize) -> Range<usize> {
+    let start = text[..at].rfind('\n').map_or(0, |feed| feed + 1);
+    start..text[at..].find('\n').map_or(text.len(), |feed| at + feed)
+}
+
+/// The lines that a selection touches. One that it only reaches the start of does not count.
+fn lines_of(text: &str, selection: Selection) -> Range<usize> {
+    let Range { start, end } = selection.range();
+    let last = end - usize::from(text[start..end].ends_with('\n'));
+    line_at(text, start).start..line_at(text, last).end
+}
+
+fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+/// Where Home goes: to the first word, or from there to the margin.
+pub fn home(text: &str, at: usize) -> usize {
+    let line = line_at(text, at);
+    let first_word = line.start + indentation(&text[line.clone()]).len();
+    if at == first_word { line.start } else { first_word }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Blank,
+    Break,
+    Word,
+    Symbol,
+}
+
+fn class(character: char) -> Class {
+    match character {
+        ' ' | '\t' => Class::Blank,
+        '\n' => Class::Break,
+        'a'..='z' | 'A'..='Z' | '0'..='9' | '_' | '\u{80}'.. => Class::Word,
+        _ => Class::Symbol,
+    }
+}
+
+/// The bytes of any blanks and then one run of like characters.
+fn word_length(characters: impl Iterator<Item = char> + Clone) -> usize {
+    let blanks = characters.clone().take_while(|&it| class(it) == Class::Blank).count();
+    let mut rest = characters.skip(blanks).peekable();
+    match rest.peek().copied().map(class) {
+        Some(Class::Break) => blanks.max(1),
+        run => {
+            blanks
+                + rest.take_while(|&it| Some(class(it)) == run).map(char::len_utf8).sum::<usize>()
+        }
+    }
+}
+
+pub fn word_right(text: &str, at: usize) -> usize {
+    at + word_length(text[at..].chars())
+}
+
+pub fn word_left(text: &str, at: usize) -> usize {
+    at - word_length(text[..at].chars().rev())
+}
+
+/// What a double click at `at` selects.
+pub fn word_at(text: &str, at: usize) -> Range<usize> {
+    let (before, after) = text.split_at(at);
+    let beside = [after.chars().next(), before.chars().next_back()].map(|it| it.map(class));
+    let found = [Class::Word, Class::Symbol].into_iter().find(|&it| beside.contains(&Some(it)));
+    let like = |character| class(character) == found.unwrap_or(Class::Blank);
+    before.trim_end_matches(like).len()..text.len() - after.trim_start_matches(like).len()
+}
+
+/// Each line that starts by declaring a function: the name's offset, and the name.
+pub fn functions(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    memchr::memmem::find_iter(text.as_bytes(), "function ").filter_map(move |at| {
+        let before = &text[..at];
+        let before = before.strip_suffix("local ").unwrap_or(before).trim_end_matches([' ', '\t']);
+        let rest = text[at + "function".len()..].trim_start_matches(' ');
+        let end = rest.find(|it| class(it) != Class::Word && !matches!(it, '.' | ':'))?;
+        let starts_line = before.is_empty() || before.ends_with('\n');
+        (starts_line && end > 0).then(|| (text.len() - rest.len(), &rest[..end]))
+    })
+}
+
+/// One level of indentation, as this text has it: carts use tabs, one space or two.
+fn indent_unit(text: &str) -> &str {
+    let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);
+    match indents.find(|indent| !indent.is_empty()) {
+        Some(indent) if !indent.contains('\t') => &indent[..indent.len().min(4)],
+        _ => "\t",
+    }
+}
+
+/// Replaces a span near the start of each selected line, keeping the selection on its text.
+fn change_lines<'a>(
+    text: &str,
+    selection: Selection,
+    change: impl Fn(&str) -> (Range<usize>, &'a str),
+) -> Replacement {
+    let range = lines_of(text, selection);
+    let (mut start, mut moved, mut lines) = (range.start, selection, Vec::new());
+    for line in text[range.clone()].split('\n') {
+        let (span, new) = change(line);
+        for (old, moved) in
+            [(selection.anchor, &mut moved.anchor), (selection.head, &mut moved.head)]
+        {
+            let holds_margin = old == start && !selection.is_empty();
+            if old >= start + span.start && !holds_margin {
+                *moved = *moved + new.len() - span.len().min(old - start - span.start);
+            }
+        }
+        lines.push([&line[..span.start], new, &line[span.end..]].concat());
+        start += line.len() + 1;
+    }
+    Replacement { range, text: lines.join("\n"), selection: moved }
+}
+
+/// Indents the selected lines or, with nothing selected, types one level.
+pub fn indent(text: &str, selection: Selection) -> Replacement {
+    let unit = indent_unit(text);
+    if selection.is_empty() {
+        return replace(selection.range(), unit);
+    }
+    change_lines(text, selection, |line| (0..0, if line.is_empty() { "" } else { unit }))
+}
+
+pub fn unindent(text: &str, selection: Selection) -> Replacement {
+    let unit = indent_unit(text).len();
+    change_lines(text, selection, |line| {
+        let level = if line.starts_with('\t') { 1 } else { unit };
+        (0..level.min(indentation(line).len()), "")
+    })
+}
+
+pub fn toggle_comment(text: &str, selection: Selection) -> Replacement {
+    let lines = text[lines_of(text, selection)].lines().filter(|line| !line.trim().is_empty());
+    let commented = lines.clone().all(|line| line[indentation(line).len()..].starts_with("--"));
+    let margin = lines.map(|line| indentation(line).len()).min().unwrap_or(0);
+    change_lines(text, selection, |line| {
+        let at = indentation(line).len();
+        if line.trim().is_empty() {
+            (0..0, "")
+        } else if commented {
+            (at..at + if line[at..].starts_with("-- ") { 3 } else { 2 }, "")
+        } else {
+            // The space keeps a line that starts with `[[` or `>8` from changing its meaning.
+            (margin..margin, "-- ")
+        }
+    })
+}
+
+pub fn duplicate_lines(text: &str, selection: Selection) -> Replacement {
+    let lines = lines_of(text, selection);
+    let copy = format!("\n{}", &text[lines.clone()]);
+    let selection = selection.map(|at| at + copy.len());
+    Replacement { range: lines.end..lines.end, text: copy, selection }
+}
+
+fn opens_block(line: &str) -> bool {
+    let code = line.split("--").next().unwrap_or(line).trim_end();
+    let words = || code.split(|it| class(it) != Class::Word);
+    let count = |word| words().filter(|it| *it == word).count();
+    code.ends_with(['{', '('])
+        || matches!(words().next_back(), Some("then" | "do" | "else" | "repeat"))
+        || code.ends_with(')') && count("function") > count("end")
+}
+
+/// Enter: keeps the indentation, one level more after a block opens. `close` adds its `end`.
+pub fn new_line(text: &str, selection: Selection, close: bool) -> Replacement {
+    let range = selection.range();
+    let before = &text[line_at(text, range.start).start..range.start];
+    let margin = indentation(before);
+    let deeper = if close || opens_block(before) { indent_unit(text) } else { "" };
+    let mut replacement = replace(range, &format!("\n{margin}{deeper}"));
+    if close {
+        replacement.text += &format!("\n{margin}end");
+    }
+    replacement
+}
+
+/// Enter after a lone `end`, `else` or `}` that is still as deep as the block's body: moves it out.
+pub fn align_closer(text: &str, selection: Selection) -> Option<Replacement> {
+    let line = line_at(text, selection.head);
+    let current = &text[line.clone()];
+    let above = text[..line.start].lines().rfind(|line| !line.trim().is_empty())?;
+    let body =
+        indentation(above).len() + if opens_block(above) { indent_unit(text).len() } else { 0 };
+    let closes = matches!(current.trim(), "end" | "else" | "}");
+    let typed = selection == Selection::caret(line.end);
+    (closes && typed && indentation(current).len() == body).then(|| unindent(text, selection))
+}
+
+/// Text from outside as code: line feeds only, no zero bytes, each glyph in its one spelling.
+pub fn clean_paste(pasted: &str) -> String {
+    const SELECTOR: char = '\u{fe0f}';
+    let mut clean = String::with_capacity(pasted.len());
+    for character in pasted.replace("\r\n", "\n").chars() {
+        match character {
+            '\0' | '\u{feff}' | SELECTOR => {}
+            '\r' => clean.push('\n'),
+            ..='\x7f' => clean.push(character),
+            _ => match p8scii::leading_glyph(&format!("{character}{SELECTOR}")) {
+                Some((glyph, _)) => clean.push_str(p8scii::spelling(glyph)),
+                None => clean.push(character),
+            },
+        }
+    }
+    clean
+}
+
+/// The selection, or with none the cell or word on one side of the caret: what a delete key takes.
+pub fn delete(text: &str, selection: Selection, forward: bool, word: bool) -> Replacement {
+    let reach = match (forward, word) {
+        (true, true) => word_right,
+        (true, false) => cells::next,
+        (false, true) => word_left,
+        (false, false) => cells::previous,
+    };
+    let anchor = if selection.is_empty() { reach(text, selection.head) } else { selection.anchor };
+    replace(Selection { anchor, ..selection }.range(), "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `|` marks the caret, and a second one the other end of the selection.
+    fn after(marked: &str, key: impl Fn(&str, Selection) -> Replacement) -> String {
+        let (first, last) = (marked.find('|').unwrap(), marked.rfind('|').unwrap());
+        let mut text = marked.replace('|', "");
+        let change = key(&text, (first..last - usize::from(last > first)).into());
+        text.replace_range(change.range, &change.text);
+        text.insert(change.selection.head, '|');
+        if !change.selection.is_empty() {
+            text.insert(change.selection.anchor, '|');
+        }
+        text
+    }
+
+    #[test]
+    fn indenting_follows_the_text_and_keeps_whole_lines_selected() {
+        assert_eq!(after("|a\n  b\n|c", indent), "|  a\n    b\n|c");
+        assert_eq!(after("a|", indent), "a\t|");
+        assert_eq!(after("\ta|b\nc\n\t|\td", unindent), "a|b\nc\n|\td");
+    }
+
+    #[test]
+    fn a_comment_toggles_back() {
+        assert_eq!(after(" a|\n\n  b|", toggle_comment), " -- a|\n\n --  b|");
+        assert_eq!(after(" -- a|\n\n --  b|", toggle_comment), " a|\n\n  b|");
+    }
+
+    #[test]
+    fn enter_indents_inside_a_block_only() {
+        let enter = |text: &str, selection| new_line(text, selection, false);
+        assert_eq!(after(" if a then -- b|", enter), " if a then -- b\n  |");
+        assert_eq!(after("function f()|", enter), "function f()\n\t|");
+        assert_eq!(after("f(function() end)|", enter), "f(function() end)\n|");
+        assert_eq!(after("do|", |text, at| new_line(text, at, true)), "do\n\t|\nend");
+    }
+
+    #[test]
+    fn a_closer_moves_out_once() {
+        assert_eq!(
+            after("do\n a\n end|", |text, at| align_closer(text, at).unwrap()),
+            "do\n a\nend|"
+        );
+        assert_eq!(align_closer("do\n do\n  a\n end", Selection::caret(15)), None);
+    }
+
+    #[test]
+    fn words_end_at_symbols_and_line_breaks() {
+        let text = "foo.bar  \nbaz";
+        assert_eq!([0, 3, 7, 9].map(|at| word_right(text, at)), [3, 4, 9, 10]);
+        assert_eq!((word_left(text, 9), word_at(text, 7)), (4, 4..7));
+    }
+
+    #[test]
+    fn only_declarations_are_functions() {
+        let code = "function a.b()\n local function c(\n-- function d()\nx=function ()";
+        assert_eq!(functions(code).collect::<Vec<_>>(), [(9, "a.b"), (31, "c")]);
+    }
+
+    #[test]
+    fn pasting_repairs_glyphs() {
+        assert_eq!(clean_paste("⬇❎\u{fe0f}𝘢é\r\n\0"), "⬇\u{fe0f}❎Aé\n");
+    }
+}
