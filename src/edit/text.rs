@@ -100,6 +100,15 @@ pub fn functions(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
+/// Where `sought` is, in either case. Nothing matches an empty one.
+pub fn matches(text: &str, sought: &str) -> Vec<Range<usize>> {
+    if sought.is_empty() {
+        return Vec::new();
+    }
+    let (text, sought) = (text.to_ascii_lowercase(), sought.to_ascii_lowercase());
+    text.match_indices(&sought).map(|(at, found)| at..at + found.len()).collect()
+}
+
 /// One level of indentation, as this text has it: carts use tabs, one space or two.
 fn indent_unit(text: &str) -> &str {
     let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);

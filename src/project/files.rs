@@ -71,7 +71,7 @@ pub fn read_cart(path: &Path) -> Result<Opened, FileError> {
     parse_cart(&read_bytes(path)?, path)
 }
 
-fn parse_cart(bytes: &[u8], path: &Path) -> Result<Opened, FileError> {
+pub(super) fn parse_cart(bytes: &[u8], path: &Path) -> Result<Opened, FileError> {
     let opened = cart::read(bytes, &path.to_string_lossy());
     opened.map_err(|source| FileError::BadCart { path: path.into(), source })
 }
@@ -139,11 +139,14 @@ fn find_ignoring_case(folder: &Path, relative: &Path) -> PathBuf {
 /// The code in the file behind `#include name`: all of a text file, or every tab of a cart.
 pub fn read_include(cart_path: &Path, name: &str) -> Result<String, FileError> {
     let path = resolve_include(cart_path, name)?;
-    let bytes = read_bytes(&path)?;
-    if cart::is_cart(&bytes, &path.to_string_lossy()) {
-        return Ok(parse_cart(&bytes, &path)?.cart.code);
+    parse_include(&read_bytes(&path)?, &path)
+}
+
+pub(super) fn parse_include(bytes: &[u8], path: &Path) -> Result<String, FileError> {
+    if cart::is_cart(bytes, &path.to_string_lossy()) {
+        return Ok(parse_cart(bytes, path)?.cart.code);
     }
-    Ok(cart::text_from_bytes(&bytes))
+    Ok(cart::text_from_bytes(bytes))
 }
 
 #[cfg(test)]

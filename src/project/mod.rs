@@ -1,3 +1,12 @@
 //! A cart on disk.
 
 pub mod files;
+mod home;
+mod open;
+mod save;
+mod watch;
+
+pub use home::Home;
+pub use open::{OnConflict, Project, Reloaded, file_name};
+pub use save::{SaveError, Saved};
+pub use watch::Watch;

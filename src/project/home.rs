@@ -1,0 +1,71 @@
+//! Cartwright's own folder: backups and the list of recent carts.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::files::{self, FileError};
+
+const MOST_RECENT: usize = 10;
+
+#[derive(Clone, Debug)]
+pub struct Home(PathBuf);
+
+impl Home {
+    /// `CARTWRIGHT_HOME` if it is set, otherwise the platform's folder for a program's data.
+    pub fn find() -> Home {
+        let chosen = std::env::var_os("CARTWRIGHT_HOME").filter(|folder| !folder.is_empty());
+        let usual =
+            || Some(directories::ProjectDirs::from("", "", "Cartwright")?.data_dir().into());
+        Home(chosen.map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".cartwright".into()))
+    }
+
+    pub fn at(folder: impl Into<PathBuf>) -> Home {
+        Home(folder.into())
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn backups(&self) -> PathBuf {
+        self.0.join("backup")
+    }
+
+    /// Keeps `bytes` under the file's name and the time. It never replaces an earlier backup.
+    pub fn back_up(&self, file_name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
+        let (stem, ending) = file_name.split_at(file_name.find('.').unwrap_or(file_name.len()));
+        let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S");
+        let mut path = self.backups().join(format!("{stem}_{time}{ending}"));
+        for copy in 2.. {
+            if !path.exists() {
+                break;
+            }
+            path.set_file_name(format!("{stem}_{time}_{copy}{ending}"));
+        }
+        write_with_folders(&path, bytes)?;
+        Ok(path)
+    }
+
+    /// The latest first. A list that cannot be read is an empty one.
+    pub fn recent_carts(&self) -> Vec<PathBuf> {
+        let list = fs::read_to_string(self.recent_list()).unwrap_or_default();
+        list.lines().map(PathBuf::from).filter(|path| path.is_file()).collect()
+    }
+
+    pub fn remember_cart(&self, path: &Path) -> Result<(), FileError> {
+        let others = self.recent_carts().into_iter().filter(|other| other != path);
+        let paths = [path.to_owned()].into_iter().chain(others).take(MOST_RECENT);
+        let list: String = paths.map(|path| format!("{}\n", path.display())).collect();
+        write_with_folders(&self.recent_list(), list.as_bytes())
+    }
+
+    fn recent_list(&self) -> PathBuf {
+        self.0.join("recent.txt")
+    }
+}
+
+fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let made = fs::create_dir_all(files::folder_of(path));
+    made.map_err(|source| FileError::Write { path: path.into(), source })?;
+    files::write_atomic(path, bytes)
+}
