@@ -2,8 +2,9 @@
 
 pub mod cart;
 pub mod edit;
+pub mod lang;
 #[cfg(feature = "native")]
 pub mod project;
 pub mod raster;
 pub mod synth;
-pub mod lang;
+pub mod vm;

@@ -1,0 +1,168 @@
+//! The P8 Lua virtual machine: a register interpreter that counts PICO-8's cycles, can stop at
+//! any call or loop pass, and is a plain value that can be cloned. It knows no pixels.
+
+mod builtins;
+mod bytecode;
+mod calls;
+mod compile;
+mod costs;
+mod detour;
+mod error;
+mod heap;
+mod interpreter;
+mod native;
+mod prelude;
+#[cfg(test)]
+mod tests;
+mod thread;
+mod value;
+
+pub use builtins::{seed_random, text_of};
+pub use costs::{Costs, Meter, system};
+pub use error::{CartError, Stage, TraceLine};
+pub use heap::{Heap, MEMORY_LIMIT};
+pub use native::{Call, Machine, Reply};
+pub use value::{TableId, Tag, Value};
+
+use crate::cart::Ram;
+use crate::lang::{self, Problem, Source};
+use bytecode::Code;
+use calls::Step;
+use compile::Compiler;
+use std::sync::Arc;
+use thread::{Frame, Position, State, Then, Thread};
+
+/// Why `run` came back.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The function given to `call` returned; see `results`.
+    Returned,
+    OutOfFuel,
+    /// A builtin paused, and is waiting for `answer`.
+    Paused,
+    /// The cart yielded outside any coroutine, and is waiting for `answer`.
+    Yielded,
+    Failed(CartError),
+}
+
+#[derive(Clone)]
+pub struct Vm {
+    pub heap: Heap,
+    pub meter: Meter,
+    /// What builtins have had to say about the cart, for the machine to take.
+    pub notices: Vec<Problem>,
+    code: Arc<Code>,
+    /// The running thread, whose stack and frames are out here while it runs.
+    thread: Value,
+    stack: Vec<Value>,
+    frames: Vec<Frame>,
+    position: Position,
+    /// The end of the last `OPEN` results.
+    top: usize,
+    /// The thread of each `call` that has not returned.
+    callers: Vec<Value>,
+    /// The argument count of a `call` that has yet to start.
+    starting: Option<usize>,
+    /// The one function whose loops need no iterator.
+    all: Value,
+    /// Old carts may `add` at any index.
+    version: u8,
+}
+
+impl Vm {
+    /// `natives` are the machine's builtins, which `Machine::call` gets by their index here.
+    pub fn new<'a>(natives: impl Iterator<Item = &'a str>, costs: Costs, version: u8) -> Vm {
+        let mut heap = Heap::new();
+        let language = builtins::BUILTINS.iter().map(|&(name, _)| name);
+        for (index, name) in (0..).zip(language.chain(natives)) {
+            heap.set_global(name.as_bytes(), Value::new(Tag::Native, index));
+        }
+        let mut code = Code::default();
+        prelude::install(&mut heap, &mut code, costs);
+        Vm {
+            meter: Meter { fuel: 0, system: 0, costs },
+            notices: Vec::new(),
+            code: Arc::new(code),
+            thread: heap.new_thread(Thread { state: State::Running, ..Thread::default() }),
+            stack: vec![Value::NIL],
+            frames: Vec::new(),
+            position: Position::default(),
+            top: 0,
+            callers: Vec::new(),
+            starting: None,
+            all: heap.global(b"all"),
+            version,
+            heap,
+        }
+    }
+
+    /// Compiles code to a function. Once that has been called, `exports` gives a second function,
+    /// which returns the present values of the variables named here.
+    pub fn load(&mut self, source: &Arc<Source>, exports: &[&str]) -> Result<Value, CartError> {
+        if let Some(problem) = source.problems().first() {
+            return Err(CartError::before_running(Stage::Include, problem.clone()));
+        }
+        let refuse =
+            |diagnostic| CartError::before_running(Stage::Syntax, source.locate(diagnostic));
+        let parsed = lang::parse(source.bytes(), self.version, exports);
+        if let Some(first) = parsed.errors.into_iter().next() {
+            return Err(refuse(first));
+        }
+        let code = Arc::make_mut(&mut self.code);
+        Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs)
+            .chunk()
+            .map_err(refuse)
+    }
+
+    /// After a loaded function has returned: its exports, unless it left by a `return`.
+    pub fn exports(&self) -> Option<Value> {
+        match *self.results() {
+            [Value::MARKER, exports] => Some(exports),
+            _ => None,
+        }
+    }
+
+    /// Has the next `run` call a function. Whatever was running waits until that returns.
+    pub fn call(&mut self, function: Value, arguments: &[Value]) {
+        self.callers.push(self.thread);
+        self.push_call(function, arguments, Then::Finish(self.top as u32));
+        self.starting = Some(arguments.len());
+    }
+
+    /// What the last `call` returned.
+    pub fn results(&self) -> &[Value] {
+        &self.heap.results
+    }
+
+    /// Gives a paused builtin its results. Returns whether that ended the last `call`.
+    pub fn answer(&mut self, results: &[Value]) -> bool {
+        self.heap.results.clear();
+        self.heap.results.extend(results);
+        self.deliver()
+    }
+
+    pub fn run(&mut self, ram: &mut Ram, machine: &mut impl Machine) -> Stop {
+        let mut step = self.starting.take().map_or(Step::Go, Step::Enter);
+        loop {
+            let next = match step {
+                Step::Stop(stop) => return stop,
+                Step::Go if self.heap.wants_collection() => self.collect_in_passing(),
+                Step::Go if self.meter.fuel < 0 => return Stop::OutOfFuel,
+                Step::Go if !self.heap.doomed.is_empty() => Ok(self.finalize()),
+                Step::Go => {
+                    let detour = self.interpret(ram, machine);
+                    self.take_detour(detour)
+                }
+                Step::Enter(args) => self.enter(args, ram, machine),
+                Step::Return if self.deliver() => return Stop::Returned,
+                Step::Return => Ok(Step::Go),
+            };
+            step = next.unwrap_or_else(|fault| self.raise(fault));
+        }
+    }
+
+    /// Frees all garbage. `Heap::memory_used` is then exact.
+    pub fn collect(&mut self) {
+        self.parked(|heap, thread| heap.collect(thread));
+    }
+}
