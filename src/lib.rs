@@ -1,6 +1,10 @@
 //! Cartwright: an IDE for PICO-8 carts. `docs/architecture.md` says what each module may use.
 
 pub mod cart;
+#[cfg(feature = "native")]
+pub mod cli;
+#[cfg(feature = "native")]
+pub mod convert;
 pub mod edit;
 pub mod lang;
 #[cfg(feature = "native")]

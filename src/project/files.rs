@@ -1,6 +1,7 @@
 //! Finding, reading and writing carts and the files that they include.
 
 use crate::cart::{self, Format, Opened, ReadError};
+use crate::lang::Source;
 use atomic_write_file::AtomicWriteFile;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -147,6 +148,11 @@ pub(super) fn parse_include(bytes: &[u8], path: &Path) -> Result<String, FileErr
         return Ok(parse_cart(bytes, path)?.cart.code);
     }
     Ok(cart::text_from_bytes(bytes))
+}
+
+/// `code` with its includes read from disk, for a cart at `cart_path`.
+pub fn assemble(cart_path: &Path, code: &str) -> Source {
+    Source::assemble(code, |name| read_include(cart_path, name).map_err(|error| error.to_string()))
 }
 
 #[cfg(test)]

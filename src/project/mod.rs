@@ -1,5 +1,6 @@
 //! A cart on disk.
 
+pub mod export;
 pub mod files;
 mod home;
 mod open;

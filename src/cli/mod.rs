@@ -1,0 +1,109 @@
+//! The command line: arguments to calls, and results to words and an exit status.
+
+mod export;
+mod info;
+
+use crate::cart::Opened;
+use crate::project::files::{self, FileError};
+use clap::{CommandFactory, Parser, Subcommand};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// An IDE for PICO-8 carts, with its own console inside.
+#[derive(Parser)]
+#[command(name = "cartwright", version, args_conflicts_with_subcommands = true)]
+#[command(after_help = "In every command, `game` finds game.p8, then game.p8.png.")]
+struct Arguments {
+    /// The cart to open in the IDE
+    cart: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show a cart's sizes against PICO-8's limits, and what is in use
+    Info(info::Arguments),
+    /// Write a cart, its code or its sound to another file
+    Export(export::Arguments),
+}
+
+/// Why a command did not finish.
+enum Failure {
+    /// The cart or a file is at fault: status 1.
+    Input(String),
+    /// The command was given wrongly: status 2.
+    Usage(String),
+}
+
+impl Failure {
+    /// A fault in the file at `path`.
+    fn at(path: &Path, cause: impl Display) -> Failure {
+        Failure::Input(format!("{}: {cause}", path.display()))
+    }
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Failure {
+        Failure::Input(error.to_string())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { cart, command } = Arguments::parse();
+    let outcome = match command {
+        None => open_window(cart),
+        Some(Command::Info(arguments)) => info::run(arguments),
+        Some(Command::Export(arguments)) => export::run(arguments),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Input(message)) => {
+            say(format_args!("error: {message}"));
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(message)) => {
+            Arguments::command().error(clap::error::ErrorKind::InvalidValue, inert(&message)).exit()
+        }
+    }
+}
+
+fn open_window(_cart: Option<PathBuf>) -> Result<(), Failure> {
+    Err(Failure::Usage(
+        "this build has no window; give a command, or build with the `ide` feature".into(),
+    ))
+}
+
+/// Finds and reads the cart that an argument names, and reports anything odd about it.
+fn open_cart(name: &Path) -> Result<(PathBuf, Opened), Failure> {
+    let path = files::find_cart(name)?;
+    let opened = files::read_cart(&path)?;
+    opened.warnings.iter().for_each(|warning| warn(&path, warning));
+    Ok((path, opened))
+}
+
+fn warn(path: &Path, warning: impl Display) {
+    say(format_args!("warning: {}: {warning}", path.display()));
+}
+
+/// A message on standard error. If that is closed there is nobody left to tell.
+fn say(message: impl Display) {
+    _ = writeln!(io::stderr(), "{}", inert(&message.to_string()));
+}
+
+/// A result on standard output. A reader that has seen enough is no failure.
+fn show(result: &str) -> Result<(), Failure> {
+    match writeln!(io::stdout(), "{}", inert(result)) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("cannot write to standard output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Text from a cart must not be able to command the terminal.
+fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}

@@ -1,0 +1,3 @@
+//! Between carts and other programs' formats.
+
+pub mod wav;
