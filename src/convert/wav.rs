@@ -6,20 +6,30 @@ use crate::synth::{SAMPLE_RATE, Synth, TICK, song_ticks};
 use std::io::Cursor;
 
 /// An sfx for the time of 32 rows, whatever its loop settings, as PICO-8 exports it.
+///
+/// PICO-8 exports all 64 through one voice, so each starts at the phases that the one before left.
+/// The phaser's beat makes that audible, so the earlier ones are played here too.
 pub fn sfx_samples(rom: &Rom, number: u8) -> Vec<i16> {
+    const TICKS_TO_DIE_AWAY: usize = 80;
     let mut synth = Synth::default();
-    synth.sfx(rom, number.into(), 0, 0, 0);
-    render(synth, rom, ROWS * usize::from(Sfx::at(rom, number).speed()))
+    let mut play = |number: u8| {
+        synth.sfx(rom, number.into(), 0, 0, ROWS as i32);
+        let samples = render(&mut synth, rom, ROWS * usize::from(Sfx::at(rom, number).speed()));
+        render(&mut synth, rom, TICKS_TO_DIE_AWAY);
+        samples
+    };
+    (0..number).for_each(|earlier| drop(play(earlier)));
+    play(number)
 }
 
 /// The song from a pattern until it stops or would repeat; empty if that pattern is.
 pub fn music_samples(rom: &Rom, pattern: u8) -> Vec<i16> {
     let mut synth = Synth::default();
     synth.music(rom, pattern.into(), 0, 0);
-    render(synth, rom, song_ticks(rom, pattern) as usize)
+    render(&mut synth, rom, song_ticks(rom, pattern) as usize)
 }
 
-fn render(mut synth: Synth, rom: &Rom, ticks: usize) -> Vec<i16> {
+fn render(synth: &mut Synth, rom: &Rom, ticks: usize) -> Vec<i16> {
     let mut samples = vec![0; ticks * TICK];
     synth.render(rom, [0; 4], &mut samples);
     samples

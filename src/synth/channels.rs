@@ -29,6 +29,7 @@ struct Channel {
 impl Channel {
     fn tick(&mut self, memory: &[u8], effects: Effects, fade: Option<Fade>, dice: &mut Dice) {
         let transpose = if effects.octave_down { -12 } else { 0 };
+        self.sfx.take_if(|player| player.is_over_as_sfx(memory));
         let sfx = self.sfx.as_mut().map(|player| player.tick(memory, transpose));
         // Under an sfx the music runs on unheard, so that it comes back in the right place.
         let music = self

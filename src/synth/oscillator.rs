@@ -73,14 +73,17 @@ impl Oscillator {
     /// Two oscillators at one rate are kept in phase. The second keeps its top bit, which is the
     /// buzzing saw's sub-octave.
     pub fn start_tick(&mut self, tone: &Tone) {
-        if tone.second_step() == tone.step {
+        if tone.gain() != 0 && tone.second_step() == tone.step {
             self.second_phase = self.second_phase & 0x10000 | self.phase;
         }
     }
 
+    pub fn reset_phases(&mut self) {
+        (self.phase, self.second_phase) = (0, 0);
+    }
+
     pub fn render(&mut self, tone: &Tone, dice: &mut Dice, out: &mut [i32]) {
         if tone.gain() == 0 {
-            (self.phase, self.second_phase) = (0, 0);
             return out.fill(0);
         }
         match (&tone.wave, tone.filters.buzz) {

@@ -106,6 +106,20 @@ fn a_drawn_waveform_plays_its_samples() {
 }
 
 #[test]
+fn phases_outlast_an_sfx_but_not_a_silent_note() {
+    let starts_afresh = |notes: &[Note]| {
+        let (rom, mut synth) = (rom_with([0, 1, 0, 0], notes), Synth::default());
+        let mut once = || {
+            synth.sfx(&*rom, 8, 0, 0, 0);
+            run(&mut synth, &rom, [0; 4], 9)
+        };
+        once() == once()
+    };
+    assert!(!starts_afresh(&[SQUARE]));
+    assert!(starts_afresh(&[Note::default(), SQUARE]));
+}
+
+#[test]
 fn dampen_rounds_off_an_edge() {
     let low = Note { pitch: 0, ..SQUARE };
     let [plain, damped] =

@@ -72,14 +72,21 @@ impl Voice {
 
     /// Renders a tick. With no tone, what was sounding fades out.
     pub fn tick(&mut self, tone: Option<Tone>, effects: Effects, dice: &mut Dice) {
-        if self.silent_ticks >= MEMORY
-            && self.previous.amplitude == 0
-            && tone.is_none_or(|tone| tone.amplitude == 0)
-        {
+        let is_mute = tone.is_none_or(|tone| tone.gain() == 0);
+        if is_mute && self.silent_ticks >= MEMORY && self.previous.gain() == 0 {
+            if tone.is_some() {
+                self.oscillator.reset_phases();
+            }
             return;
         }
         let previous = std::mem::replace(&mut self.previous, tone.unwrap_or_default());
-        let mut block = self.crossfaded(&previous, effects, dice);
+        let (mut block, faded_out) = self.crossfaded(&previous, effects, dice);
+        // A silent note resets the phases. A voice that stops keeps them for its next sfx.
+        match tone {
+            None => self.oscillator = faded_out,
+            Some(_) if is_mute => self.oscillator.reset_phases(),
+            Some(_) => {}
+        }
         match effects.distortion {
             (true, _) => block = block.map(|sample| sample / 4096 * 4096),
             (false, true) => block = block.map(|sample| sample & !0x0ff8),
@@ -104,8 +111,14 @@ impl Voice {
         };
     }
 
-    /// The new tone, fading in over what the previous one would have gone on to play.
-    fn crossfaded(&mut self, previous: &Tone, effects: Effects, dice: &mut Dice) -> Block {
+    /// The new tone, fading in over what the previous one would have gone on to play; and where
+    /// that one got to.
+    fn crossfaded(
+        &mut self,
+        previous: &Tone,
+        effects: Effects,
+        dice: &mut Dice,
+    ) -> (Block, Oscillator) {
         let (tone, mut old_oscillator) = (self.previous, self.oscillator);
         self.oscillator.start_tick(&tone);
         let is_steady =
@@ -121,7 +134,7 @@ impl Voice {
                 *new = (index as i32 * *new + (CROSSFADE - index) as i32 * old) / CROSSFADE as i32;
             }
         }
-        block
+        (block, old_oscillator)
     }
 
     /// Each level is two more ticks of delay.
