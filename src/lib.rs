@@ -3,10 +3,12 @@
 pub mod cart;
 #[cfg(feature = "native")]
 pub mod cli;
+pub mod console;
 #[cfg(feature = "native")]
 pub mod convert;
 pub mod edit;
 pub mod lang;
+pub mod play;
 #[cfg(feature = "native")]
 pub mod project;
 pub mod raster;

@@ -20,3 +20,14 @@ pub const fn rgb(colour: u8) -> [u8; 3] {
 pub const fn from_display(entry: u8) -> u8 {
     entry & 15 | (entry & 0x80) >> 3
 }
+
+/// The index in `colours` of the one that looks most like `wanted`.
+pub fn nearest(wanted: [u8; 3], colours: &[u8]) -> usize {
+    // The eye tells greens apart best and blues worst.
+    let distance = |colour: u8| {
+        let square =
+            |channel: usize| u32::from(rgb(colour)[channel].abs_diff(wanted[channel])).pow(2);
+        3 * square(0) + 4 * square(1) + 2 * square(2)
+    };
+    (0..colours.len()).min_by_key(|&index| distance(colours[index])).unwrap_or(0)
+}

@@ -2,8 +2,11 @@
 
 mod export;
 mod info;
+mod run;
+mod window;
 
 use crate::cart::Opened;
+use crate::project::Home;
 use crate::project::files::{self, FileError};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::fmt::Display;
@@ -24,6 +27,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a cart, in a window or without one
+    Run(run::Arguments),
     /// Show a cart's sizes against PICO-8's limits, and what is in use
     Info(info::Arguments),
     /// Write a cart, its code or its sound to another file
@@ -54,7 +59,8 @@ impl From<FileError> for Failure {
 pub fn main() -> ExitCode {
     let Arguments { cart, command } = Arguments::parse();
     let outcome = match command {
-        None => open_window(cart),
+        None => window::open(cart),
+        Some(Command::Run(arguments)) => run::run(arguments, Home::find()),
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
     };
@@ -68,12 +74,6 @@ pub fn main() -> ExitCode {
             Arguments::command().error(clap::error::ErrorKind::InvalidValue, inert(&message)).exit()
         }
     }
-}
-
-fn open_window(_cart: Option<PathBuf>) -> Result<(), Failure> {
-    Err(Failure::Usage(
-        "this build has no window; give a command, or build with the `ide` feature".into(),
-    ))
 }
 
 /// Finds and reads the cart that an argument names, and reports anything odd about it.

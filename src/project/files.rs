@@ -96,8 +96,14 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write().map_err(|source| FileError::Write { path: path.into(), source })
 }
 
+pub(super) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let made = fs::create_dir_all(folder_of(path));
+    made.map_err(|source| FileError::Write { path: path.into(), source })?;
+    write_atomic(path, bytes)
+}
+
 /// Where a chain of symbolic links ends, whether or not a file is there yet.
-fn link_target(path: &Path) -> PathBuf {
+pub(super) fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
@@ -124,7 +130,7 @@ pub fn resolve_include(cart_path: &Path, name: &str) -> Result<PathBuf, FileErro
 }
 
 /// Carts made on Windows and macOS name files in any case. An exact match comes first.
-fn find_ignoring_case(folder: &Path, relative: &Path) -> PathBuf {
+pub(super) fn find_ignoring_case(folder: &Path, relative: &Path) -> PathBuf {
     relative.components().fold(folder.into(), |folder: PathBuf, part| {
         let exact = folder.join(part);
         if exact.exists() || !matches!(part, Component::Normal(_)) {

@@ -31,6 +31,14 @@ impl Home {
         self.0.join("backup")
     }
 
+    pub fn save_data(&self) -> PathBuf {
+        self.0.join("cdata")
+    }
+
+    pub fn captures(&self) -> PathBuf {
+        self.0.join("captures")
+    }
+
     /// Keeps `bytes` under the file's name and the time. It never replaces an earlier backup.
     pub fn back_up(&self, file_name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
         let (stem, ending) = file_name.split_at(file_name.find('.').unwrap_or(file_name.len()));
@@ -42,7 +50,7 @@ impl Home {
             }
             path.set_file_name(format!("{stem}_{time}_{copy}{ending}"));
         }
-        write_with_folders(&path, bytes)?;
+        files::write_with_folders(&path, bytes)?;
         Ok(path)
     }
 
@@ -56,16 +64,10 @@ impl Home {
         let others = self.recent_carts().into_iter().filter(|other| other != path);
         let paths = [path.to_owned()].into_iter().chain(others).take(MOST_RECENT);
         let list: String = paths.map(|path| format!("{}\n", path.display())).collect();
-        write_with_folders(&self.recent_list(), list.as_bytes())
+        files::write_with_folders(&self.recent_list(), list.as_bytes())
     }
 
     fn recent_list(&self) -> PathBuf {
         self.0.join("recent.txt")
     }
-}
-
-fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let made = fs::create_dir_all(files::folder_of(path));
-    made.map_err(|source| FileError::Write { path: path.into(), source })?;
-    files::write_atomic(path, bytes)
 }

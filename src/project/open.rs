@@ -31,6 +31,8 @@ pub struct Project {
     untitled_name: String,
     /// Why an included file cannot be read, by its name.
     unreadable: BTreeMap<String, String>,
+    /// Whether this run has stored into the file, so that the version from before is backed up.
+    pub(super) has_stored: bool,
 }
 
 /// What to do with a file that has changed both on disk and here.
@@ -58,6 +60,7 @@ impl Project {
             known: BTreeMap::new(),
             untitled_name: name.into(),
             unreadable: BTreeMap::new(),
+            has_stored: false,
         }
     }
 

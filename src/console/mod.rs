@@ -1,0 +1,207 @@
+//! The machine. A `Console` is a value: equal carts, options and inputs give equal pixels and
+//! samples, and a clone carries on exactly as its original would.
+
+mod api;
+mod clock;
+mod costs;
+mod hardware;
+mod host;
+mod input;
+mod main_loop;
+mod menu;
+mod save_data;
+#[cfg(test)]
+mod tests;
+
+pub use crate::vm::{CartError, Stage, TraceLine};
+pub use host::{Capture, CartName, Date, FIXED_DATE, Host, LogFile, Refusal, SaveData, Stream};
+pub use input::{Dropped, Input, Keys, Mouse, button};
+
+use crate::cart::ram::reg;
+use crate::cart::{Picture, Ram, Rom};
+use crate::lang::{Problem, Source};
+use crate::raster;
+use crate::synth::SAMPLE_RATE;
+use crate::vm::Vm;
+use hardware::{Hardware, Loaded};
+use main_loop::MainLoop;
+use menu::Menu;
+use std::sync::Arc;
+
+pub const TICKS_PER_SECOND: u32 = 60;
+/// A run reports at most this many different notices.
+const NOTICE_LIMIT: usize = 100;
+
+/// A cart, ready to run.
+#[derive(Clone)]
+pub struct Program {
+    pub rom: Box<Rom>,
+    pub source: Source,
+    pub version: u8,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub seed: u32,
+    /// What `stat(6)` gives.
+    pub param: String,
+    /// Makes the run independent of what its code costs.
+    pub no_cpu_limit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Status {
+    Running,
+    /// The code ran to its end and has no game loop. Its sound plays on.
+    Ended,
+    /// The cart called `stop`. `Console::resume` goes on from there.
+    Stopped,
+    /// The cart asked for the program that plays it to close.
+    Quit,
+    Failed(CartError),
+}
+
+#[derive(Clone)]
+pub struct Console {
+    ram: Ram,
+    vm: Vm,
+    hardware: Hardware,
+    main_loop: MainLoop,
+    menu: Option<Menu>,
+    status: Status,
+    /// The last frame that the cart showed.
+    picture: Box<Picture>,
+    samples: Vec<i16>,
+    ticks: u64,
+    frames: u64,
+    noticed: Vec<Problem>,
+}
+
+impl Console {
+    /// Fails if the code does not compile.
+    pub fn new(program: Program, options: Options) -> Result<Console, CartError> {
+        let mut hardware = Hardware::new(Loaded::new(program, None), options);
+        let mut ram = Ram::default();
+        let vm = hardware.boot(&mut ram)?;
+        Ok(Console {
+            ram,
+            vm,
+            hardware,
+            main_loop: MainLoop::default(),
+            menu: None,
+            status: Status::Running,
+            picture: Box::new([0; 128 * 128]),
+            samples: Vec::new(),
+            ticks: 0,
+            frames: 0,
+            noticed: Vec::new(),
+        })
+    }
+
+    /// Advances by a sixtieth of a second, stopping in mid-function if the cycles run out.
+    pub fn tick(&mut self, input: &Input, host: &mut dyn Host) {
+        self.hardware.controls.sample(input);
+        if self.status == Status::Running {
+            self.steer_menu(host);
+            if self.menu.as_ref().is_none_or(Menu::is_calling) {
+                self.run_cart(host);
+            }
+        }
+        self.hardware.save_slot.sync(&self.ram, host);
+        self.pass_on_notices(host);
+        self.play_sound();
+        self.ticks += 1;
+        host.observe(self.picture(), &self.samples);
+    }
+
+    fn pass_on_notices(&mut self, host: &mut dyn Host) {
+        for notice in self.vm.notices.drain(..) {
+            if self.noticed.len() < NOTICE_LIMIT && !self.noticed.contains(&notice) {
+                host.notice(&notice);
+                self.noticed.push(notice);
+            }
+        }
+    }
+
+    fn play_sound(&mut self) {
+        let samples_by = |tick| tick * u64::from(SAMPLE_RATE) / u64::from(TICKS_PER_SECOND);
+        self.samples.clear();
+        self.samples.resize((samples_by(self.ticks + 1) - samples_by(self.ticks)) as usize, 0);
+        let is_frozen = match self.ram[reg::AUDIO_PAUSE] {
+            1 => true,
+            2 => false,
+            _ => self.menu.is_some(),
+        };
+        if !is_frozen {
+            let effects = self.ram.peek_bytes(reg::AUDIO_EFFECTS as u16);
+            self.hardware.synth.render(&self.ram[..], effects, &mut self.samples);
+        }
+    }
+
+    fn present(&mut self) {
+        raster::present(&self.ram, &mut self.picture);
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// Goes on after the cart's `stop`.
+    pub fn resume(&mut self) {
+        if self.status == Status::Stopped {
+            self.status = Status::Running;
+        }
+    }
+
+    /// What is on the display, in colours 0-31.
+    pub fn picture(&self) -> &Picture {
+        self.menu.as_ref().map_or(&self.picture, Menu::picture)
+    }
+
+    /// The last tick's sound: mono, at `synth::SAMPLE_RATE`.
+    pub fn samples(&self) -> &[i16] {
+        &self.samples
+    }
+
+    pub fn ram(&self) -> &Ram {
+        &self.ram
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// How many frames the cart has finished: updates with their draw, and `flip`s.
+    pub fn frames(&self) -> u64 {
+        self.frames
+    }
+
+    /// The cart that is running, if it is not the one that the run began with.
+    pub fn loaded_cart(&self) -> Option<&str> {
+        self.hardware.cart.name.as_deref()
+    }
+
+    /// The share of PICO-8's CPU that the last frame took.
+    pub fn cpu_load(&self) -> f32 {
+        self.hardware.clock.last_load
+    }
+
+    /// Whether the cart reads the mouse and keyboard.
+    pub fn uses_devkit(&self) -> bool {
+        self.ram[reg::DEVKIT] & 1 != 0
+    }
+
+    /// Gives the running game an edit of the cart that the run began with.
+    pub fn patch_rom(&mut self, address: usize, bytes: &[u8]) {
+        let Hardware { cart, breadcrumbs, .. } = &mut self.hardware;
+        let range = address..address + bytes.len();
+        let all = breadcrumbs.iter_mut().map(|crumb| &mut crumb.cart).chain([&mut *cart]);
+        for original in all.filter(|cart| cart.name.is_none()) {
+            let Some(rom) = Arc::make_mut(&mut original.rom).get_mut(range.clone()) else { return };
+            rom.copy_from_slice(bytes);
+        }
+        if cart.name.is_none() {
+            self.ram[range].copy_from_slice(bytes);
+        }
+    }
+}
