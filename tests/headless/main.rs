@@ -1,3 +1,4 @@
 //! Tests of the binary that need no window.
 
 mod files;
+mod modules;
