@@ -7,6 +7,8 @@ pub mod console;
 #[cfg(feature = "native")]
 pub mod convert;
 pub mod edit;
+#[cfg(feature = "ide")]
+pub mod ide;
 pub mod lang;
 pub mod play;
 #[cfg(feature = "native")]

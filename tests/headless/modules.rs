@@ -17,7 +17,8 @@ fn table() -> Vec<(String, BTreeSet<String>)> {
         let mut allowed: BTreeSet<String> = names(1).collect();
         for used in names(3) {
             // Naming only earlier rows rules out cycles.
-            let (_, theirs) = modules.iter().find(|(name, _)| *name == used).expect("an earlier row");
+            let (_, theirs) =
+                modules.iter().find(|(name, _)| *name == used).expect("an earlier row");
             allowed.extend(theirs.iter().cloned());
         }
         modules.push((names(1).next().unwrap(), allowed));
@@ -50,7 +51,8 @@ fn module_sources(module: &str) -> BTreeMap<PathBuf, String> {
 fn the_table_lists_every_module() {
     let entries = fs::read_dir(Path::new(ROOT).join("src")).unwrap().map(|entry| entry.unwrap());
     let folders = entries.filter(|entry| entry.path().is_dir());
-    let names: BTreeSet<String> = folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
+    let names: BTreeSet<String> =
+        folders.map(|entry| entry.file_name().into_string().unwrap()).collect();
     assert_eq!(names, table().into_iter().map(|(name, _)| name).collect());
 }
 
@@ -69,10 +71,12 @@ fn a_module_uses_only_what_its_row_allows() {
 #[test]
 fn the_core_has_no_files_clock_or_threads_and_only_the_window_has_devices() {
     const WORLD: [&str; 5] = ["std::fs", "std::time", "std::thread", "std::net", "std::process"];
-    const DEVICES: [&str; 7] = ["egui::", "eframe::", "syntect::", "rfd::", "cpal::", "gilrs::", "midir::"];
+    const DEVICES: [&str; 7] =
+        ["egui::", "eframe::", "syntect::", "rfd::", "cpal::", "gilrs::", "midir::"];
     let mut is_core = true;
     for (module, _) in table() {
-        let banned = WORLD.iter().filter(|_| is_core).chain(DEVICES.iter().filter(|_| module != "ide"));
+        let banned =
+            WORLD.iter().filter(|_| is_core).chain(DEVICES.iter().filter(|_| module != "ide"));
         let files = module_sources(&module);
         for name in banned {
             for (path, text) in &files {

@@ -1,0 +1,195 @@
+//! The shell: what is open, which commands can be done, and doing them.
+
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
+
+use super::commands::{Command, Shortcuts};
+use super::file_flow::{Dialog, Next};
+use super::notices::Notices;
+use super::open_cart::OpenCart;
+use super::welcome::{Choice, Welcome};
+use super::{Devices, bars, theme};
+use crate::cart::{Cart, Format};
+use crate::edit::Workspace;
+use crate::project::{Home, OnConflict, Project};
+
+pub struct App {
+    pub(super) ctx: Context,
+    pub(super) home: Home,
+    pub(super) devices: Devices,
+    pub(super) view: View,
+    pub(super) dialog: Option<Dialog>,
+    pub(super) notices: Notices,
+    /// Unsaved work has been dealt with, so the window may close.
+    pub(super) may_close: bool,
+    pub(super) is_muted: bool,
+    shortcuts: Shortcuts,
+    title: String,
+}
+
+pub(super) enum View {
+    Welcome(Welcome),
+    Cart(Box<OpenCart>),
+}
+
+impl App {
+    pub fn new(ctx: &Context, home: Home, devices: Devices, cart: Option<&Path>) -> App {
+        theme::install(ctx);
+        ctx.options_mut(|options| {
+            // These keys are in the table of commands.
+            options.zoom_with_keyboard = false;
+            options.quit_shortcuts.clear();
+        });
+        let mut app = App {
+            ctx: ctx.clone(),
+            view: View::Welcome(Welcome::new(&home)),
+            home,
+            devices,
+            dialog: None,
+            notices: Notices::default(),
+            may_close: false,
+            is_muted: false,
+            shortcuts: Shortcuts::default(),
+            title: String::new(),
+        };
+        if let Some(path) = cart {
+            app.open_path(path);
+        }
+        app
+    }
+
+    /// The open cart's workspace, if a cart is open.
+    pub fn workspace(&self) -> Option<&Workspace> {
+        Some(&self.cart()?.project.workspace)
+    }
+
+    pub(super) fn cart(&self) -> Option<&OpenCart> {
+        match &self.view {
+            View::Cart(cart) => Some(cart),
+            View::Welcome(_) => None,
+        }
+    }
+
+    pub(super) fn can(&self, command: Command) -> bool {
+        use Command::*;
+        match command {
+            New | Open | Quit | ZoomIn | ZoomOut | ZoomReset | Fullscreen | Mute | Shortcuts => {
+                true
+            }
+            Save | SaveAs | Close => self.cart().is_some(),
+            _ => self.cart().is_some_and(|cart| cart.can(command)),
+        }
+    }
+
+    fn perform(&mut self, command: Command) {
+        let ctx = &self.ctx.clone();
+        ctx.request_repaint();
+        match command {
+            Command::New => self.open_untitled(Cart::starter(), "untitled.p8"),
+            Command::Open => self.choose_cart_to_open(),
+            Command::Save => self.save(None, OnConflict::Leave, None),
+            Command::SaveAs => self.choose_where_to_save(None),
+            Command::Close => self.leave(Next::Welcome),
+            Command::Quit => self.leave(Next::Quit),
+            Command::ZoomIn => egui::gui_zoom::zoom_in(ctx),
+            Command::ZoomOut => egui::gui_zoom::zoom_out(ctx),
+            Command::ZoomReset => ctx.set_zoom_factor(1.0),
+            Command::Fullscreen => toggle_fullscreen(ctx),
+            Command::Mute => self.is_muted = !self.is_muted,
+            Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
+            _ => {
+                if let View::Cart(cart) = &mut self.view {
+                    cart.perform(command, ctx, &mut self.notices);
+                }
+            }
+        }
+    }
+
+    fn open_untitled(&mut self, cart: Cart, name: &str) {
+        self.leave(Next::Cart(Box::new(Project::untitled(cart, name, self.home.clone()))));
+    }
+
+    fn main_ui(&mut self, ui: &mut Ui, has_keyboard: bool, commands: &mut Vec<Command>) {
+        let choice = match &mut self.view {
+            View::Cart(cart) => return cart.ui(ui, &mut self.notices, has_keyboard, commands),
+            View::Welcome(welcome) => {
+                let frame = Frame::new().fill(theme::colours(ui).panel);
+                CentralPanel::no_frame().frame(frame).show(ui, |ui| welcome.ui(ui)).inner
+            }
+        };
+        match choice {
+            Some(Choice::Command(command)) => commands.push(command),
+            Some(Choice::Recent(path)) => self.open_path(&path),
+            Some(Choice::Example(cart, name)) => self.open_untitled(cart, name),
+            None => {}
+        }
+    }
+
+    /// A cart opens. Any other file goes to the game, if that is being played.
+    fn take_dropped(&mut self, path: PathBuf) {
+        let is_cart = Format::of_name(&path.to_string_lossy()).is_some();
+        match self.cart() {
+            Some(cart) if !is_cart && cart.game.has_keyboard() => cart.game.drop_file(path),
+            _ => self.open_path(&path),
+        }
+    }
+
+    fn update_title(&mut self) {
+        let title = self.cart().map_or("Cartwright".into(), |cart| {
+            let mark = if cart.project.workspace.has_unsaved_work() { "• " } else { "" };
+            format!("{mark}{} — Cartwright", cart.project.name())
+        });
+        if title != self.title {
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+}
+
+pub(super) fn toggle_fullscreen(ctx: &Context) {
+    let is_fullscreen = ctx.input(|input| input.viewport().fullscreen) == Some(true);
+    ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_fullscreen));
+}
+
+impl eframe::App for App {
+    /// Runs while the window is hidden too, when a close must still not lose work.
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) && !self.may_close {
+            self.leave(Next::Quit);
+            if !self.may_close {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+                ctx.send_viewport_cmd(ViewportCommand::Focus);
+            }
+        }
+        if let View::Cart(cart) = &mut self.view {
+            cart.game.set_volume(if self.is_muted { 0.0 } else { 1.0 });
+            cart.keep_up(ctx, &mut self.notices);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let has_keyboard = self.dialog.is_none() && !egui::Popup::is_any_open(ui);
+        let mut shortcuts = std::mem::take(&mut self.shortcuts);
+        let mut commands = Vec::from_iter(shortcuts.take(ui, |it| has_keyboard && self.can(it)));
+        self.shortcuts = shortcuts;
+
+        bars::menu_bar(self, ui, &mut commands);
+        if let Some(cart) = self.cart() {
+            bars::status_bar(cart, ui);
+        }
+        self.main_ui(ui, has_keyboard, &mut commands);
+        self.dialog_ui();
+        commands.extend(self.notices.ui(ui));
+
+        for command in commands {
+            self.perform(command);
+        }
+        if let Some(path) =
+            ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
+        {
+            self.take_dropped(path);
+        }
+        self.update_title();
+    }
+}

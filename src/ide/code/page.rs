@@ -1,0 +1,60 @@
+//! The view state of one code tab or included file.
+
+use egui::Vec2;
+
+use super::lines::Lines;
+use crate::edit::{Selection, cells, text};
+
+/// How to bring the caret into view on the next frame.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Scroll {
+    /// As little as will do, so that text does not move under the pointer.
+    Barely,
+    WithMargin,
+    /// To the middle, unless it is in view already.
+    Centred,
+}
+
+#[derive(Default)]
+pub struct Page {
+    pub lines: Lines,
+    pub selection: Selection,
+    /// The column that Up and Down aim for, across shorter lines.
+    pub goal_column: Option<usize>,
+    pub offset: Vec2,
+    pub scroll: Option<Scroll>,
+    pub visible_rows: usize,
+    /// A row and what went wrong there. It lasts until the text changes.
+    pub error: Option<(usize, String)>,
+}
+
+impl Page {
+    pub fn text(&self) -> &str {
+        self.lines.text()
+    }
+
+    pub fn follow(&mut self, text: &str) {
+        if let Some(moved) = self.lines.follow(text) {
+            self.selection = self.selection.map(|at| cells::snap(text, moved(at)));
+            self.error = None;
+        }
+    }
+
+    pub fn select(&mut self, selection: Selection, scroll: Scroll) {
+        self.selection = selection.map(|at| cells::snap(self.text(), at));
+        (self.goal_column, self.scroll) = (None, Some(scroll));
+    }
+
+    /// Puts the caret on the first word of a line, counted from 1, and returns its row.
+    pub fn go_to_line(&mut self, line: usize) -> usize {
+        let row = line.clamp(1, self.lines.all().len()) - 1;
+        let at = text::home(self.text(), self.lines.all()[row].bytes.start);
+        self.select(Selection::caret(at), Scroll::Centred);
+        row
+    }
+
+    /// The caret's row and column.
+    pub fn caret(&self) -> (usize, usize) {
+        (self.lines.row_at(self.selection.head), self.lines.column_at(self.selection.head))
+    }
+}

@@ -1,0 +1,89 @@
+//! What the shell asks of an editor, and what it gives one.
+
+use egui::Ui;
+
+use super::code::CodeEditor;
+use super::commands::Command;
+use super::notices::Notices;
+use crate::edit::{Edit, Step, Workspace};
+use crate::lang::Place;
+
+/// The editors of a cart just opened, in the order of their tabs. One that caches anything takes
+/// `workspace.follow()` here.
+pub fn all(ctx: &egui::Context, _workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
+    vec![Box::new(CodeEditor::new(ctx))]
+}
+
+/// An editor keeps only view state. It reads the cart from the workspace each frame.
+pub trait Editor {
+    fn name(&self) -> &'static str;
+
+    fn icon(&self) -> &'static str;
+
+    /// The panel on the left.
+    fn navigator(&mut self, ui: &mut Ui, bench: &mut Bench);
+
+    /// How wide that panel is until the user drags it.
+    fn navigator_width(&self) -> f32 {
+        190.0
+    }
+
+    /// The middle of the window.
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Bench);
+
+    /// Where the cursor is, for the status bar.
+    fn status(&self) -> String;
+
+    /// Whether it has a use for one of the commands that the shell leaves to editors. Cut, Copy
+    /// and Paste are then not performed, but arrive in `ui` as egui's events.
+    fn can(&self, command: Command) -> bool;
+
+    fn perform(&mut self, command: Command, bench: &mut Bench);
+
+    /// Shows a place if it is this editor's to show, and returns whether it was.
+    fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool;
+}
+
+pub enum Target<'a> {
+    /// What undo or redo has just changed.
+    Edit(&'a Edit),
+    Error {
+        place: &'a Place,
+        message: &'a str,
+    },
+    /// The cart runs again, so the last error no longer holds.
+    NoError,
+}
+
+/// What an editor works with during a frame.
+pub struct Bench<'a> {
+    pub workspace: &'a mut Workspace,
+    pub notices: &'a mut Notices,
+    /// False while the game, a menu or a dialog has it.
+    pub has_keyboard: bool,
+}
+
+impl Bench<'_> {
+    pub fn apply(&mut self, edit: Edit, step: Step) {
+        if let Err(stale) = self.workspace.apply(edit, step) {
+            self.notices.error(stale);
+        }
+    }
+}
+
+/// Makes `id` the focused widget and keeps Tab, the arrows and Esc from moving the focus on.
+pub fn hold_focus(ui: &Ui, id: egui::Id) {
+    let all = egui::EventFilter {
+        tab: true,
+        horizontal_arrows: true,
+        vertical_arrows: true,
+        escape: true,
+    };
+    ui.memory_mut(|memory| {
+        if !memory.has_focus(id) {
+            memory.request_focus(id);
+        }
+        memory.set_focus_lock_filter(id, all);
+        memory.move_focus(egui::FocusDirection::None);
+    });
+}

@@ -1,0 +1,231 @@
+//! Opening, saving and leaving a cart, with the questions that they may have to ask.
+
+use std::path::{Path, PathBuf};
+
+use egui::ViewportCommand;
+
+use super::app::{App, View};
+use super::chooser::{Answer, Chooser};
+use super::commands::Command;
+use super::open_cart::OpenCart;
+use super::welcome::Welcome;
+use super::{help, widgets};
+use crate::project::{OnConflict, Project, SaveError, files};
+
+/// What takes the open cart's place.
+pub enum Next {
+    Cart(Box<Project>),
+    Welcome,
+    Quit,
+}
+
+/// `then` is where the user was going when the question came up. Cancel drops it.
+pub enum Dialog {
+    Open(Chooser),
+    SaveAs { chooser: Chooser, then: Option<Next> },
+    Unsaved { is_backed_up: bool, then: Next },
+    Conflict { name: String, path: Option<PathBuf>, then: Option<Next> },
+    Shortcuts,
+}
+
+#[derive(Clone, Copy)]
+enum Reply {
+    Yes,
+    No,
+    Cancel,
+}
+
+impl App {
+    /// Reads the file first, so that a bad one leaves the open cart as it is.
+    pub(super) fn open_path(&mut self, path: &Path) {
+        match Project::open(path, self.home.clone()) {
+            Ok((project, warnings)) => {
+                for warning in warnings {
+                    self.notices.error(format!("{}: {warning}", project.name()));
+                }
+                self.leave(Next::Cart(Box::new(project)));
+            }
+            Err(error) => self.notices.error(error),
+        }
+        self.ctx.request_repaint();
+    }
+
+    /// Backs up any unsaved work, and asks about it, before going on.
+    pub(super) fn leave(&mut self, then: Next) {
+        let Some(cart) = self.cart().filter(|cart| cart.project.workspace.has_unsaved_work())
+        else {
+            return self.go(then);
+        };
+        let backup = cart.project.back_up_unsaved();
+        let is_backed_up = backup.map_err(|error| self.notices.error(error)).is_ok();
+        self.dialog = Some(Dialog::Unsaved { is_backed_up, then });
+    }
+
+    fn go(&mut self, next: Next) {
+        self.dialog = None;
+        match next {
+            Next::Cart(mut project) => {
+                // It may be the very file that was saved on the way here.
+                project.reload(OnConflict::Leave);
+                let cart = OpenCart::new(&self.ctx, *project, self.devices, &mut self.notices);
+                self.view = View::Cart(Box::new(cart));
+                self.remember_cart();
+            }
+            Next::Welcome => self.view = View::Welcome(Welcome::new(&self.home)),
+            Next::Quit => {
+                self.may_close = true;
+                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+    }
+
+    fn remember_cart(&mut self) {
+        let path = self.cart().and_then(|cart| cart.project.path());
+        if let Some(Err(error)) = path.map(|path| self.home.remember_cart(path)) {
+            self.notices.news(error);
+        }
+    }
+
+    /// Saves to the cart's own file, or as `path`.
+    pub(super) fn save(
+        &mut self,
+        path: Option<PathBuf>,
+        on_conflict: OnConflict,
+        then: Option<Next>,
+    ) {
+        let View::Cart(cart) = &mut self.view else { return };
+        let result = match &path {
+            Some(path) => cart.project.save_as(path, on_conflict),
+            None => cart.project.save(on_conflict),
+        };
+        match result {
+            Ok(saved) => {
+                if let Some(error) = saved.backup_error {
+                    self.notices
+                        .error(format!("Saved, but with no backup of the old file. {error}"));
+                }
+                if path.is_some() {
+                    cart.code_changed(&self.ctx, &mut self.notices);
+                    self.remember_cart();
+                }
+                if let Some(next) = then {
+                    self.go(next);
+                }
+            }
+            Err(SaveError::NeedsName) => self.choose_where_to_save(then),
+            Err(SaveError::ChangedOnDisk { name }) => {
+                self.dialog = Some(Dialog::Conflict { name, path, then });
+            }
+            Err(error) => {
+                self.notices.error_with_remedy(format!("Not saved. {error}"), Command::SaveAs)
+            }
+        }
+    }
+
+    pub(super) fn choose_cart_to_open(&mut self) {
+        let chooser = Chooser::new(&self.ctx, self.devices, self.usual_folder(), None);
+        self.dialog = Some(Dialog::Open(chooser));
+    }
+
+    pub(super) fn choose_where_to_save(&mut self, then: Option<Next>) {
+        let name = self.cart().map(|cart| cart.project.name());
+        let chooser = Chooser::new(&self.ctx, self.devices, self.usual_folder(), name);
+        self.dialog = Some(Dialog::SaveAs { chooser, then });
+    }
+
+    fn usual_folder(&self) -> PathBuf {
+        let open = self.cart().and_then(|cart| cart.project.path()).map(PathBuf::from);
+        let latest = open.or_else(|| self.home.recent_carts().into_iter().next());
+        let folder = latest.map(|path| files::folder_of(&path).into());
+        folder.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+    }
+
+    pub(super) fn dialog_ui(&mut self) {
+        let Some(dialog) = self.dialog.take() else { return };
+        let shown = std::mem::discriminant(&dialog);
+        if let Some(unanswered) = self.ask(dialog) {
+            self.dialog = Some(unanswered);
+        }
+        if self.dialog.as_ref().map(std::mem::discriminant) != Some(shown) {
+            self.ctx.request_repaint();
+        }
+    }
+
+    /// Gives the dialog back while it is unanswered.
+    fn ask(&mut self, dialog: Dialog) -> Option<Dialog> {
+        let ctx = &self.ctx.clone();
+        match dialog {
+            Dialog::Shortcuts => return (!help::shortcuts(ctx)).then_some(dialog),
+            Dialog::Open(mut chooser) => match chooser.ui(ctx) {
+                None => return Some(Dialog::Open(chooser)),
+                Some(Answer::Path(path)) => self.open_path(&path),
+                Some(Answer::Cancelled) => {}
+            },
+            Dialog::SaveAs { mut chooser, then } => match chooser.ui(ctx) {
+                None => return Some(Dialog::SaveAs { chooser, then }),
+                Some(Answer::Path(path)) => self.save(Some(path), OnConflict::Leave, then),
+                Some(Answer::Cancelled) => {}
+            },
+            Dialog::Unsaved { is_backed_up, then } => {
+                let title = format!("Save {}?", self.cart()?.project.name());
+                let text = match is_backed_up {
+                    true => format!(
+                        "It has unsaved work. A copy of that is now in {}.",
+                        self.home.backups().display()
+                    ),
+                    false => "It has unsaved work, and no backup of that could be written.".into(),
+                };
+                match question(ctx, &title, &text, ["Save", "Don't save"]) {
+                    None => return Some(Dialog::Unsaved { is_backed_up, then }),
+                    Some(Reply::Yes) => self.save(None, OnConflict::Leave, Some(then)),
+                    Some(Reply::No) => self.go(then),
+                    Some(Reply::Cancel) => {}
+                }
+            }
+            Dialog::Conflict { name, path, then } => {
+                let text = "Another program has written it since it was read here. The version \
+                            that you do not keep goes to the backups.";
+                match question(
+                    ctx,
+                    &format!("{name} has changed on disk"),
+                    text,
+                    ["Keep mine", "Take theirs"],
+                ) {
+                    None => return Some(Dialog::Conflict { name, path, then }),
+                    Some(Reply::Yes) => self.save(path, OnConflict::Replace, then),
+                    Some(Reply::No) => self.take_theirs(),
+                    Some(Reply::Cancel) => {}
+                }
+            }
+        }
+        None
+    }
+
+    fn take_theirs(&mut self) {
+        let View::Cart(cart) = &mut self.view else { return };
+        let error = match cart.project.back_up_unsaved() {
+            Ok(()) => cart.reload(OnConflict::Replace, &self.ctx, &mut self.notices),
+            Err(error) => Some(error.to_string()),
+        };
+        error.into_iter().for_each(|error| self.notices.error(error));
+    }
+}
+
+/// Enter answers yes, unless another button has been tabbed to.
+fn question(ctx: &egui::Context, title: &str, text: &str, [yes, no]: [&str; 2]) -> Option<Reply> {
+    let mut reply = None;
+    let dismissed = widgets::dialog(ctx, title, 420.0, |ui| {
+        ui.weak(text);
+        widgets::dialog_buttons(ui, |ui| {
+            let buttons = [
+                (widgets::primary_button(ui, yes), Reply::Yes),
+                (ui.button("Cancel"), Reply::Cancel),
+                (ui.button(no), Reply::No),
+            ];
+            let clicked = buttons.iter().find(|(button, _)| button.clicked()).map(|(_, it)| *it);
+            let entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
+            reply = clicked.or(entered.then_some(Reply::Yes));
+        });
+    });
+    reply.or(dismissed.then_some(Reply::Cancel))
+}

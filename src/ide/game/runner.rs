@@ -1,0 +1,203 @@
+//! The game's thread: ticks a session by real time, feeds the speaker and reports back.
+
+use std::path::PathBuf;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use super::controls::{Action, Controls};
+use super::gamepads::Gamepads;
+use super::{Mailbox, Session, dropped};
+use crate::cart::Picture;
+use crate::console::{CartError, Status, TICKS_PER_SECOND};
+use crate::ide::Devices;
+use crate::ide::speaker::Speaker;
+use crate::project::Event;
+
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+/// After a stall longer than this the game goes on from now, instead of racing to catch up.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
+
+/// Makes the session, on the game's thread, since compiling takes time.
+pub type Launch = Box<dyn FnOnce() -> Result<Box<dyn Session>, CartError> + Send>;
+
+pub enum Order {
+    /// With the run's number, which its news will carry.
+    Start(u64, Launch),
+    Pause,
+    Resume,
+    Stop,
+    /// From 0 to 1.
+    Volume(f32),
+    Act(Action),
+    Drop(PathBuf),
+    Patch(usize, Vec<u8>),
+    Exit,
+}
+
+pub enum News {
+    Event(Event),
+    /// Why there is no sound. It is said once.
+    Silent(String),
+    /// The console's status has changed, or the code did not compile.
+    Status(Status),
+    /// The session takes no more ticks.
+    Over,
+}
+
+pub struct Runner {
+    ctx: egui::Context,
+    devices: Devices,
+    news: Sender<(u64, News)>,
+    mailbox: Mailbox,
+    run: u64,
+    session: Option<Box<dyn Session>>,
+    /// `None` while nothing runs, when the thread sleeps until its next order.
+    next_tick: Option<Instant>,
+    shown: Option<Box<Picture>>,
+    controls: Controls,
+    gamepads: Option<Gamepads>,
+    speaker: Option<Speaker>,
+    volume: f32,
+}
+
+/// Whether this process has said that it has no sound.
+static SAID_SILENT: std::sync::Once = std::sync::Once::new();
+
+impl Runner {
+    pub fn new(
+        ctx: egui::Context,
+        devices: Devices,
+        news: Sender<(u64, News)>,
+        mailbox: Mailbox,
+    ) -> Runner {
+        Runner {
+            ctx,
+            devices,
+            news,
+            mailbox,
+            run: 0,
+            session: None,
+            next_tick: None,
+            shown: None,
+            controls: Controls::default(),
+            gamepads: None,
+            speaker: None,
+            volume: 1.0,
+        }
+    }
+
+    /// Gives the last session back.
+    pub fn serve(mut self, orders: &Receiver<Order>) -> Option<Box<dyn Session>> {
+        loop {
+            let order = match self.next_tick {
+                Some(due) => orders.recv_timeout(due.saturating_duration_since(Instant::now())),
+                None => orders.recv().map_err(RecvTimeoutError::from),
+            };
+            match order {
+                Err(RecvTimeoutError::Timeout) => self.tick(),
+                Ok(Order::Start(run, launch)) => self.start(run, launch),
+                Ok(Order::Pause) => self.next_tick = None,
+                Ok(Order::Resume) => self.resume(),
+                Ok(Order::Stop) => self.stop(),
+                Ok(Order::Volume(volume)) => self.volume = volume,
+                Ok(Order::Act(action)) => self.controls.act(action),
+                Ok(Order::Drop(path)) => match dropped::read(&path) {
+                    Ok(file) => self.controls.act(Action::Dropped(file)),
+                    Err(error) => self.tell(News::Event(Event::Trouble(error.to_string()))),
+                },
+                Ok(Order::Patch(at, bytes)) => {
+                    self.session.iter_mut().for_each(|it| it.patch_rom(at, &bytes))
+                }
+                Ok(Order::Exit) | Err(RecvTimeoutError::Disconnected) => {
+                    self.stop();
+                    return self.session;
+                }
+            }
+        }
+    }
+
+    fn start(&mut self, run: u64, launch: Launch) {
+        self.stop();
+        (self.run, self.session) = (run, None);
+        match launch() {
+            Ok(session) => {
+                self.session = Some(session);
+                self.resume();
+            }
+            Err(error) => self.tell(News::Status(Status::Failed(error))),
+        }
+    }
+
+    fn resume(&mut self) {
+        let Some(session) = &mut self.session else { return };
+        session.resume();
+        if self.devices == Devices::Real {
+            self.gamepads = self.gamepads.take().or_else(Gamepads::open);
+            if self.speaker.is_none() {
+                self.open_speaker();
+            }
+        }
+        self.controls.act(Action::ReleaseAll);
+        self.next_tick = Some(Instant::now());
+    }
+
+    fn stop(&mut self) {
+        self.next_tick = None;
+        self.session.iter_mut().for_each(|session| session.flush());
+        self.pass_on_events();
+    }
+
+    fn open_speaker(&mut self) {
+        self.speaker = None;
+        match Speaker::open() {
+            Ok(speaker) => self.speaker = Some(speaker),
+            Err(error) => SAID_SILENT
+                .call_once(|| self.tell(News::Silent(format!("Playing silently: {error}.")))),
+        }
+    }
+
+    fn tick(&mut self) {
+        if self.speaker.as_ref().is_some_and(Speaker::is_lost) {
+            self.open_speaker();
+        }
+        let Some(session) = &mut self.session else { return };
+        let before = session.console().status().clone();
+        let goes_on =
+            session.tick(self.controls.take(self.gamepads.iter_mut().flat_map(Gamepads::poll)));
+        let console = session.console();
+        if let Some(speaker) = self.speaker.as_mut().filter(|_| self.volume > 0.0) {
+            speaker.play(console.samples(), self.volume);
+        }
+        // A picture that stands still does not wake the window.
+        if self.shown.as_deref() != Some(console.picture()) {
+            self.shown = Some(Box::new(*console.picture()));
+            if let Ok(mut mailbox) = self.mailbox.lock() {
+                mailbox.clone_from(&self.shown);
+            }
+            self.ctx.request_repaint();
+        }
+        let status = Some(console.status().clone()).filter(|status| *status != before);
+        self.pass_on_events();
+        status.into_iter().for_each(|status| self.tell(News::Status(status)));
+
+        let now = Instant::now();
+        self.next_tick =
+            self.next_tick.map(|due| if now > due + LONGEST_CATCH_UP { now } else { due + TICK });
+        if !goes_on {
+            self.stop();
+            self.tell(News::Over);
+        }
+    }
+
+    fn pass_on_events(&mut self) {
+        for event in self.session.as_mut().map(|session| session.events()).unwrap_or_default() {
+            self.tell(News::Event(event));
+        }
+    }
+
+    fn tell(&self, news: News) {
+        if self.news.send((self.run, news)).is_ok() {
+            self.ctx.request_repaint();
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! The game beside the editor.
+
+use egui::{Event, Key};
+
+use crate::harness::{CTRL, Ide, cart};
+
+fn running(code: &str) -> Ide {
+    let mut ide = Ide::with_code(code);
+    ide.chord(CTRL, Key::R);
+    ide
+}
+
+#[test]
+fn the_keyboard_goes_to_the_game_and_comes_back() {
+    let code = "n=0 function _update() if(btnp(5)) n+=1 printh('shot '..n)\nend";
+    let mut ide = running(&format!("printh'ready' {code}"));
+    ide.wait_for("ready");
+    let shoot = |ide: &mut Ide, count: u32| {
+        // A button that is down as the game starts or resumes does not count, so try again.
+        crate::harness::eventually("a shot", || {
+            ide.press(Key::X);
+            ide.type_text("x");
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            ide.settle();
+            ide.shows(&format!("shot {count}"))
+        });
+    };
+    shoot(&mut ide, 1);
+    assert!(ide.shows("Saved"));
+
+    ide.press(Key::Escape);
+    ide.type_text(" ");
+    assert!(ide.shows("Paused") && ide.code().starts_with(' '));
+    ide.click("Game screen");
+    shoot(&mut ide, 2);
+
+    ide.drag(ide.cell(0, 0), ide.cell(0, 0));
+    ide.type_text(" ");
+    assert!(ide.shows("Running") && ide.code().starts_with("  p"));
+}
+
+#[test]
+fn the_second_player_the_mouse_and_typed_text_reach_the_cart() {
+    let mut ide = running(
+        "poke(0x5f2d,1) function _update()
+          if(t()>.2 and not said) said=1 printh'ready'
+          if(btn(2,1)) printh'second player up'
+          if(stat(34)==1) printh('click '..stat(32)..','..stat(33))
+          if(stat(30)) printh('typed '..stat(31))
+        end",
+    );
+    ide.wait_for("ready");
+    ide.press(Key::E);
+    ide.wait_for("second player up");
+    ide.send(Event::Text("k".into()));
+    ide.wait_for("typed k");
+    ide.click("Game screen");
+    ide.wait_for("click 64,64");
+}
+
+#[test]
+fn an_error_in_an_included_file_opens_its_line() {
+    let files = [("game.p8", &*cart("#include a.lua")), ("a.lua", "x=1\n\n y.z=2\n")];
+    let mut ide = Ide::with_files(&files);
+    ide.click("Run");
+    ide.wait_for("a.lua line 3");
+    assert!(ide.shows("Line 3, column 2"));
+    ide.type_text("y={} ");
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("Ended");
+}
+
+#[test]
+fn a_syntax_error_opens_its_tab() {
+    let mut ide = running("x=1\n-->8\ny=2\nz==3");
+    ide.wait_for("tab 1 line 2");
+    assert_eq!(ide.page(), "y=2\nz==3");
+}
+
+#[test]
+fn keys_meant_for_a_game_that_has_just_failed_do_not_reach_the_code() {
+    let mut ide = running("function _update() if(t()>.2) printh'ready'\nif(btn(4)) boom()\nend");
+    ide.wait_for("ready");
+    ide.window.key_down(Key::Z);
+    crate::harness::eventually("the error", || {
+        ide.window.key_down(Key::Z);
+        ide.type_text("z");
+        ide.shows("Failed")
+    });
+    ide.type_text("zzz");
+    assert!(ide.shows("Saved"));
+    ide.window.run_steps(70);
+    ide.type_text("--");
+    assert!(ide.code().contains("--if(btn(4))"));
+}
+
+#[test]
+fn an_endless_loop_leaves_the_window_responsive() {
+    let mut ide = running("printh'looping' while true do end");
+    ide.wait_for("looping");
+    ide.press(Key::Escape);
+    ide.chord(CTRL, Key::A);
+    ide.type_text("printh'free'");
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("free");
+}
+
+#[test]
+fn run_takes_the_file_as_it_is_on_disk() {
+    let mut ide = Ide::with_code("printh'old'");
+    ide.folder.write("game.p8", &cart("printh'from disk'"));
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("from disk");
+}
+
+#[test]
+fn a_cstore_is_an_edit_and_its_undo_reaches_the_running_game() {
+    let mut ide =
+        running("poke(0,7) cstore(0,0,1) function _update() if(@0==0) printh'undone'\nend");
+    ide.wait_for("Unsaved");
+    assert_eq!(ide.window.state().workspace().unwrap().cart().rom[0], 7);
+    assert_eq!(ide.folder.read("game.p8").lines().count(), 5);
+    ide.chord(CTRL, Key::Z);
+    ide.wait_for("undone");
+}

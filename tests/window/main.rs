@@ -1,0 +1,8 @@
+//! The window, driven as a user drives it: by pointer and key events.
+
+mod code;
+mod files;
+mod game;
+mod harness;
+#[cfg(target_os = "linux")]
+mod real;
