@@ -115,11 +115,13 @@ fn run_takes_the_file_as_it_is_on_disk() {
 
 #[test]
 fn a_cstore_is_an_edit_and_its_undo_reaches_the_running_game() {
-    let mut ide =
-        running("poke(0,7) cstore(0,0,1) function _update() if(@0==0) printh'undone'\nend");
-    ide.wait_for("Unsaved");
+    let mut ide = running(
+        "poke(0,7) cstore(0,0,1) printh'stored' function _update() if(@0==0) printh'undone'\nend",
+    );
+    ide.wait_for("stored");
+    assert!(ide.shows("Saved"));
     assert_eq!(ide.window.state().workspace().unwrap().cart().rom[0], 7);
-    assert_eq!(ide.folder.read("game.p8").lines().count(), 5);
+    assert!(ide.folder.read("game.p8").contains("__gfx__\n70"));
     ide.chord(CTRL, Key::Z);
     ide.wait_for("undone");
 }

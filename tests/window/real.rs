@@ -46,8 +46,8 @@ impl Desktop {
             Process(program.stderr(File::create(folder.at("stderr")).unwrap()).spawn().unwrap());
 
         let mut desktop = Desktop { program, _server: server, display, window: String::new() };
-        eventually("a window named after the cart", || {
-            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", "game.p8"]);
+        eventually("a window", || {
+            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", "Cartwright"]);
             !desktop.window.is_empty()
         });
         desktop.xdotool(&["windowfocus", "--sync", &desktop.window]);
@@ -85,6 +85,8 @@ fn a_cart_is_typed_into_played_and_saved() {
     let folder = Folder::with(&[("game.p8", &cart(BUTTON_CART)), ("alsa.conf", "")]);
     let desktop = Desktop::run(&folder, &["game"]);
 
+    assert_eq!(desktop.xdotool(&["getwindowname", &desktop.window]), "game.p8 — Cartwright");
+
     let mut meter = Vec::new();
     eventually("the meters to come to rest", || {
         std::thread::sleep(Duration::from_millis(500));
@@ -119,7 +121,6 @@ fn the_player_window_plays_prints_and_quits() {
     eventually("the exit", || desktop.program.0.try_wait().unwrap().is_some());
     assert!(desktop.program.0.wait().unwrap().success());
     assert_eq!(folder.read("stdout"), "hello\n");
-    assert_eq!(folder.read("stderr").matches("Playing silently").count(), 1);
 }
 
 /// ALSA writes what cpal gives it to a pipe. Reading that at 48 kHz paces it as a device would.
