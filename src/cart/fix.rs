@@ -235,3 +235,43 @@ impl fmt::Debug for Fix {
         write!(f, "0x{:04x}.{:04x}", self.0 as u32 >> 16, self.0 & 0xffff)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    fn raw() -> impl Strategy<Value = i32> {
+        let edges = prop::sample::select(vec![0, 1, -1, 1 << 16, -1 << 16, i32::MIN, i32::MAX]);
+        prop_oneof![edges, any::<i32>(), (any::<i32>(), 0..32).prop_map(|(bits, n)| bits >> n)]
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn arithmetic_agrees_with_wide_integers(a in raw(), b in raw()) {
+            let (x, y, wide_a, wide_b) = (Fix(a), Fix(b), i128::from(a), i128::from(b));
+            prop_assert_eq!((x + y).0, (wide_a + wide_b) as i32);
+            prop_assert_eq!((x - y).0, (wide_a - wide_b) as i32);
+            prop_assert_eq!((x * y).0, (wide_a * wide_b).div_euclid(65536) as i32);
+            let most = i128::from(i32::MAX);
+            let quotient = match wide_b {
+                0 => if a < 0 { -most } else { most },
+                65536 => wide_a,
+                _ => (wide_a * 65536 / wide_b).clamp(-most, most),
+            };
+            prop_assert_eq!(i128::from((x / y).0), quotient);
+            prop_assert_eq!(i128::from((x % y).0), wide_a.checked_rem_euclid(wide_b).unwrap_or(0));
+            prop_assert_eq!(i128::from(x.sqrt().0), (wide_a.max(0) * 65536).isqrt());
+        }
+
+        #[test]
+        fn a_number_reads_back_exactly_from_hex_and_nearly_from_decimals(bits in raw()) {
+            let number = Fix(bits);
+            prop_assert_eq!(Fix::parse(format!("{number:?}").as_bytes()), Some(number));
+            prop_assert!((Fix::parse(number.to_string().as_bytes()).unwrap() - number).0.abs() <= 6);
+        }
+    }
+}

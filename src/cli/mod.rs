@@ -3,6 +3,7 @@
 mod export;
 mod info;
 mod run;
+mod switches;
 mod window;
 
 use crate::cart::Opened;
@@ -17,10 +18,15 @@ use std::process::ExitCode;
 /// An IDE for PICO-8 carts, with its own console inside.
 #[derive(Parser)]
 #[command(name = "cartwright", version, args_conflicts_with_subcommands = true)]
-#[command(after_help = "In every command, `game` finds game.p8, then game.p8.png.")]
+#[command(
+    after_help = "In every command, `game` finds game.p8, then game.p8.png.\nPICO-8's own -run, -x, -p, -export and -home work too."
+)]
 struct Arguments {
     /// The cart to open in the IDE
     cart: Option<PathBuf>,
+    /// The folder for settings, backups and save data, in place of CARTWRIGHT_HOME
+    #[arg(long, global = true, value_name = "FOLDER")]
+    home: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -56,15 +62,25 @@ impl From<FileError> for Failure {
     }
 }
 
-pub fn main() -> ExitCode {
-    let Arguments { cart, command } = Arguments::parse();
-    let outcome = match command {
+fn is_command(word: &str) -> bool {
+    Command::has_subcommand(word)
+}
+
+fn carry_out() -> Result<(), Failure> {
+    let words = switches::reword(std::env::args_os().skip(1).collect())?;
+    let Arguments { cart, home, command } =
+        Arguments::parse_from(["cartwright".into()].into_iter().chain(words));
+    home.into_iter().for_each(Home::choose);
+    match command {
         None => window::open(cart),
         Some(Command::Run(arguments)) => run::run(arguments, Home::find()),
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
-    };
-    match outcome {
+    }
+}
+
+pub fn main() -> ExitCode {
+    match carry_out() {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Input(message)) => {
             say(format_args!("error: {message}"));

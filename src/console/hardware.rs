@@ -8,6 +8,7 @@ use super::menu::{MENU_SLOTS, MenuItem};
 use super::save_data::SaveSlot;
 use super::{CartError, Options, Program};
 use crate::cart::layout::ROM_SIZE;
+use crate::cart::ram::reg;
 use crate::cart::{Ram, Rom, p8scii};
 use crate::lang::Source;
 use crate::raster::{self, Print, Texture};
@@ -143,6 +144,7 @@ impl Hardware {
 
     pub fn reset_registers(&mut self, ram: &mut Ram) {
         raster::reset(ram);
+        ram[reg::BUTTONS..][..8].copy_from_slice(&self.controls.latched);
         self.tline_precision = Texture::DEFAULT_PRECISION;
         self.entropy = self.entropy.wrapping_mul(0x9e37_79b1).wrapping_add(0x7f4a_7c15);
         vm::seed_random(ram, self.entropy);

@@ -91,6 +91,8 @@ pub struct Controls {
     ignored: [u8; PLAYERS],
     /// For how many sixtieths of a second each button has been seen held.
     ages: [[u32; BUTTONS]; PLAYERS],
+    /// What the latest `latch` showed the cart, which a reset of the registers does not undo.
+    pub latched: [u8; PLAYERS],
     /// What `btnp` reports.
     pub pressed: [u8; PLAYERS],
     /// Buttons of any player that went down this very tick.
@@ -171,6 +173,7 @@ impl Controls {
             down[0] |= as_buttons(self.mouse.buttons);
             taps[0] |= as_buttons(mouse.buttons);
         }
+        self.latched = down;
         ram[reg::BUTTONS..][..PLAYERS].copy_from_slice(&down);
 
         let setting = |register: usize, usual| {

@@ -3,7 +3,7 @@
 use super::api::{self, Bus};
 use super::hardware::{KEPT_CALLBACKS, Request, SlowPrint};
 use super::host::Host;
-use super::{Console, Status};
+use super::{CartError, Console, Status};
 use crate::cart::ram::reg;
 use crate::cart::{Fix, p8scii};
 use crate::lang::Problem;
@@ -85,7 +85,7 @@ impl Console {
                 Stop::OutOfFuel => self.overrun(),
                 Stop::Yielded => self.serve(Request::Flip, host),
                 Stop::Paused => self.hardware.request.take().is_some_and(|r| self.serve(r, host)),
-                Stop::Failed(error) => self.finish(Status::Failed(error)),
+                Stop::Failed(error) => self.fail(error),
             };
         }
     }
@@ -99,6 +99,24 @@ impl Console {
         (self.status, self.menu) = (status, None);
         self.present();
         false
+    }
+
+    /// A callback that is no function fails outside all of the cart's code, so the VM cannot name it.
+    fn fail(&mut self, mut error: CartError) -> bool {
+        let callback = match self.main_loop.phase {
+            Phase::Init => "_init",
+            Phase::Update if self.main_loop.uses_update60 => "_update60",
+            Phase::Update => "_update",
+            Phase::Draw => "_draw",
+            _ => "_mainloop",
+        };
+        if let Some(kind) =
+            error.message.strip_prefix("attempt to call ").filter(|_| error.traceback.is_empty())
+        {
+            error.message = format!("attempt to call global '{callback}' ({kind})");
+            error.place.line = 1;
+        }
+        self.finish(Status::Failed(error))
     }
 
     fn answer(&mut self, results: &[Value]) -> bool {

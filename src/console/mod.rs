@@ -11,7 +11,7 @@ mod main_loop;
 mod menu;
 mod save_data;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use crate::vm::{CartError, Stage, TraceLine};
 pub use host::{Capture, CartName, Date, FIXED_DATE, Host, LogFile, Refusal, SaveData, Stream};

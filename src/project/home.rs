@@ -5,18 +5,32 @@ use std::path::{Path, PathBuf};
 
 use super::files::{self, FileError};
 
+static CHOSEN: std::sync::OnceLock<PathBuf> = std::sync::OnceLock::new();
+
 const MOST_RECENT: usize = 10;
 
 #[derive(Clone, Debug)]
 pub struct Home(PathBuf);
 
 impl Home {
-    /// `CARTWRIGHT_HOME` if it is set, otherwise the platform's folder for a program's data.
+    /// Makes `find` give this folder for the rest of the process.
+    pub fn choose(folder: PathBuf) {
+        CHOSEN.get_or_init(|| folder);
+    }
+
+    /// The chosen folder, or `CARTWRIGHT_HOME`, or the platform's folder for a program's data.
     pub fn find() -> Home {
         let chosen = std::env::var_os("CARTWRIGHT_HOME").filter(|folder| !folder.is_empty());
         let usual =
             || Some(directories::ProjectDirs::from("", "", "Cartwright")?.data_dir().into());
-        Home(chosen.map(PathBuf::from).or_else(usual).unwrap_or_else(|| ".cartwright".into()))
+        Home(
+            CHOSEN
+                .get()
+                .cloned()
+                .or(chosen.map(PathBuf::from))
+                .or_else(usual)
+                .unwrap_or_else(|| ".cartwright".into()),
+        )
     }
 
     pub fn at(folder: impl Into<PathBuf>) -> Home {

@@ -117,6 +117,7 @@ pub fn spr(ram: &mut Ram, number: i32, area: Area, flip: Flip) -> u32 {
 /// One axis of a stretched sprite: which sheet position each screen position shows.
 struct Stretch {
     source: i32,
+    source_size: i32,
     target: Range<i32>,
     step: i32,
     is_flipped: bool,
@@ -127,6 +128,7 @@ impl Stretch {
         let size = coordinate(size);
         ((1..=128).contains(&source_size) && size != 0).then(|| Stretch {
             source: coordinate(source),
+            source_size,
             target: target + size.min(0)..target + size.max(0),
             step: (source_size << 16) / size.abs(),
             is_flipped: flip != (size < 0),
@@ -135,9 +137,9 @@ impl Stretch {
 
     #[inline]
     fn at(&self, position: i32) -> i32 {
-        let Range { start, end } = self.target;
-        let index = if self.is_flipped { end - 1 - position } else { position - start };
-        self.source + ((self.step / 2 + index * self.step) >> 16)
+        let walked = self.step / 2 + (position - self.target.start) * self.step;
+        self.source
+            + (if self.is_flipped { (self.source_size << 16) - walked } else { walked } >> 16)
     }
 
     /// The part of `positions` that shows the sheet and not what lies beyond it.

@@ -45,7 +45,6 @@ pub fn reset(ram: &mut Ram) {
     reset_palettes(ram);
     clip(ram, Area::PAGE, false);
     ram[reg::PEN] = DEFAULT_PEN;
-    ram[reg::NO_LINE_END] = 1;
     ram[reg::SCREEN_PAGE] = 0x60;
     ram[reg::MAP_PAGE] = 0x20;
     ram[reg::MAP_WIDTH] = 128;

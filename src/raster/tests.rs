@@ -130,7 +130,8 @@ fn model_sspr(ram: &mut Ram, source: Area, target: Area, flip: Flip) {
     let before = ram.clone();
     let along = |index: i32, size: i32, source_size: i32, flip: bool| {
         let step = 65536 * source_size / size.abs();
-        (step / 2 + step * if flip != (size < 0) { size.abs() - 1 - index } else { index }) >> 16
+        let walked = step / 2 + step * index;
+        (if flip != (size < 0) { 65536 * source_size - walked } else { walked }) >> 16
     };
     for (i, j) in grid(target.width.abs(), target.height.abs()) {
         let u = source.x + along(i, target.width, source.width, flip.x);

@@ -116,9 +116,10 @@ impl Synth {
             (-2, _) => named.filter_map(|(named, _)| named.sfx.as_mut()).for_each(Player::release),
             (0..64, -2) => named.for_each(|(named, _)| named.stop_sfx(number as u8)),
             (0..64, -1..4) => {
+                self.channels.iter_mut().for_each(|other| other.stop_sfx(number as u8));
                 let chosen =
                     usize::try_from(channel).ok().or_else(|| self.choose_channel(memory))?;
-                self.channels.iter_mut().for_each(|other| other.stop_sfx(number as u8));
+                self.channels[chosen].music.take_if(|player| player.number() == number as u8);
                 let (first_row, rows) =
                     (offset.clamp(0, ROWS as i32 - 1), (length > 0).then_some(length as usize));
                 self.channels[chosen].sfx =

@@ -131,6 +131,7 @@ pub struct Player {
     instrument: Option<Cursor>,
     /// The ticks until it is cut off, if it was given a length.
     ticks_left: Option<usize>,
+    first_row: usize,
 }
 
 impl Player {
@@ -139,6 +140,7 @@ impl Player {
         Player {
             cursor: Cursor::new(number, first_row * speed),
             instrument: None,
+            first_row,
             ticks_left: rows.map(|rows| rows.saturating_mul(speed)),
         }
     }
@@ -155,14 +157,14 @@ impl Player {
         self.cursor.is_released = true;
     }
 
-    /// An sfx on its own ends at its length, or once only silence is left.
+    /// An sfx on its own ends at its length, or once only silence is left after its first row.
     pub fn is_over_as_sfx(&self, memory: &[u8]) -> bool {
         let (sfx, row) = (self.cursor.sfx(memory), self.row(memory));
         let only_silence =
             || sfx.note(row).effect != SLIDE && (row..ROWS).all(|row| sfx.note(row).volume == 0);
         self.ticks_left == Some(0)
             || self.cursor.has_run_out(memory)
-            || !self.cursor.loops(memory) && only_silence()
+            || !self.cursor.loops(memory) && row > self.first_row && only_silence()
     }
 
     /// In a pattern, a length setting does not cut it off.

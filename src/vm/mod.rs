@@ -12,8 +12,6 @@ mod heap;
 mod interpreter;
 mod native;
 mod prelude;
-#[cfg(test)]
-mod tests;
 mod thread;
 mod value;
 

@@ -26,6 +26,7 @@ function count_equal(_,list,value)
  end
  return n
 end
+function nothing() end
 function all(list)
  if (list==nil) return function() end
  local i,last=1
@@ -44,15 +45,16 @@ function foreach(list,action)
 end
 ";
 
-/// The part of a builtin that runs a metamethod.
+/// The part of a builtin that runs a metamethod, or the iterator over nil.
 #[derive(Clone, Copy)]
 pub enum Helper {
     WithText,
     DeleteEqual,
     CountEqual,
+    Nothing,
 }
 
-const HELPERS: usize = 3;
+const HELPERS: usize = 4;
 
 impl Helper {
     pub fn function(self, heap: &Heap) -> Value {

@@ -7,25 +7,25 @@ use tempfile::TempDir;
 const HEADER: &str = "pico-8 cartridge // http://www.pico-8.com\nversion 43\n__lua__\n";
 
 /// A scratch folder that holds `game.p8`, and is the current folder and the home.
-struct Folder(TempDir);
+pub struct Folder(TempDir);
 
 impl Folder {
-    fn with_game(body: &str) -> Folder {
+    pub fn with_game(body: &str) -> Folder {
         let folder = Folder(tempfile::tempdir().unwrap());
         folder.write("game.p8", format!("{HEADER}{body}"));
         folder
     }
 
-    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), bytes).unwrap();
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
     /// Checks the exit status, and returns standard output for 0 and standard error otherwise.
-    fn run(&self, arguments: &str, status: i32) -> String {
+    pub fn run(&self, arguments: &str, status: i32) -> String {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cartwright"));
         command.args(arguments.split(' ')).current_dir(self.0.path());
         let output = command.env("CARTWRIGHT_HOME", self.0.path().join("home")).output().unwrap();
@@ -34,7 +34,7 @@ impl Folder {
         if status == 0 { String::from_utf8(output.stdout).unwrap() } else { said }
     }
 
-    fn info(&self, name: &str) -> serde_json::Value {
+    pub fn info(&self, name: &str) -> serde_json::Value {
         serde_json::from_str(&self.run(&format!("info {name} --json"), 0)).unwrap()
     }
 }

@@ -56,8 +56,8 @@ pub fn printh(bus: &mut Bus, call: &mut Call) -> Reply {
     if let Some(reply) = call.stringify_first() {
         return reply;
     }
-    let text =
-        call.args.first().map(|&value| text_of(call.heap, value).into_owned()).unwrap_or_default();
+    let Some(&value) = call.args.first() else { return Reply::Nothing };
+    let text = text_of(call.heap, value).into_owned();
     call.meter.charge(costs::SYSTEM_CALL + system::bulk(text.len()));
     let line = p8scii::to_unicode(&text);
     match unicode(call, 1).as_deref() {

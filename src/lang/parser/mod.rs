@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         for token in Lexer::new(code, dialect) {
             starts_line |= token.starts_line;
             if token.kind == Kind::Comment {
-                starts_line |= token.span.of(code).contains(&b'\n');
+                // A line break inside a long comment does not end a short `if`.
                 continue;
             }
             line += u32::from(starts_line);

@@ -54,7 +54,7 @@ impl Print {
             7 => self.sound(text),
             8 => self.x -= self.look.cell_width(ram, b' ') * self.look.scale().0,
             b'\t' => self.x = self.look.next_tab_stop(ram, self.x, self.home.0),
-            b'\n' => self.newline(ram),
+            b'\n' => self.end_line(ram),
             11 => {
                 let (place, [character]) = (self.distance(text)?, self.take(text)?);
                 let (x, y) = std::mem::replace(&mut self.last_glyph, (self.x, self.y));
@@ -124,6 +124,8 @@ impl Print {
                 let address = hex(&self.take::<4>(text)?);
                 let count =
                     if command == b'@' { hex(&self.take::<4>(text)?).into() } else { usize::MAX };
+                // The string's own newline counts as part of its rest.
+                self.ends_line &= command == b'@';
                 self.store_cursor(ram);
                 let before = stored_cursor(ram);
                 ram.poke_bytes(address, self.take_up_to(text, count));

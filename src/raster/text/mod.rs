@@ -80,7 +80,7 @@ impl Print {
             farthest: (x, y),
             line_height: 0,
             look: Attributes::from_registers(ram),
-            scrolls: at.is_none() && !Switch::NoScrolling.is_on(ram),
+            scrolls: at.is_none(),
             wraps: Switch::WrapText.is_on(ram),
             wrap_limit: 128,
             ends_line: !Switch::NoFinalNewline.is_on(ram),
@@ -169,7 +169,7 @@ impl Print {
     /// Moves the picture and the cursor up, if this print may and `rows` is positive.
     #[inline]
     fn scroll(&mut self, ram: &mut Ram, rows: i32) {
-        if self.scrolls && rows > 0 {
+        if self.scrolls && rows > 0 && !Switch::NoScrolling.is_on(ram) {
             let (base, bytes) = (ram.screen_base(), rows.min(128) as usize * 64);
             let screen = &mut ram[base..base + PAGE_SIZE];
             screen.copy_within(bytes.., 0);
@@ -178,10 +178,14 @@ impl Print {
         }
     }
 
+    fn end_line(&mut self, ram: &mut Ram) {
+        self.newline(ram);
+        self.scroll(ram, (self.y - 122 + 5) / 6 * 6);
+    }
+
     fn finish(&mut self, ram: &mut Ram) -> PrintStep {
         if std::mem::take(&mut self.ends_line) {
-            self.newline(ram);
-            self.scroll(ram, (self.y - 122 + 5) / 6 * 6);
+            self.end_line(ram);
         }
         PrintStep::Done { right: self.farthest.0, bottom: self.farthest.1 }
     }

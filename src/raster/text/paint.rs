@@ -55,12 +55,14 @@ struct Bitmap {
 impl Bitmap {
     fn new(look: &Attributes, glyph: &Glyph, left: i32, top: i32) -> Bitmap {
         let (mut rows, (_, scale)) = ([0; 16], look.scale());
-        let skips_left = look.dotted || look.stripey && !look.tall;
+        let skips_column = look.dotted || look.stripey && !look.tall;
+        // Columns are counted from the padding's edge, if there is one.
+        let kept_column = if glyph.padding { 0b10 } else { 0b01 };
         let skips_lower = look.dotted || look.stripey;
         for (row, bits) in glyph.rows.into_iter().enumerate().take(glyph.height as usize) {
             let mut bits = u16::from(bits) & ((1 << glyph.width.min(8)) - 1);
             if look.wide {
-                let pair = if skips_left { 0b10 } else { 0b11 };
+                let pair = if skips_column { kept_column } else { 0b11 };
                 bits = (0..8).map(|bit| ((bits >> bit & 1) * pair) << (2 * bit)).sum();
             }
             rows[row * scale as usize..][..if skips_lower { 1 } else { scale as usize }].fill(bits);

@@ -37,7 +37,7 @@ pub fn ipairs(call: &mut Call) -> Reply {
 #[inline(always)]
 fn iteration(call: &mut Call, name: &str, event: Event, iterator: Value, start: Value) -> Reply {
     let table = match call.arg(0) {
-        Value::NIL => call.heap.new_table(0, 0).into(),
+        Value::NIL => return Helper::Nothing.function(call.heap).into(),
         table if table.is(Tag::Table) => table,
         _ => return bad_argument(call, 0, name, "table"),
     };
