@@ -205,6 +205,8 @@ pub struct Origin {
 #[derive(Clone, Default)]
 pub struct Code {
     pub ops: Vec<Op>,
+    /// What the interpreter runs: `ops`, padded to a power of two.
+    pub runnable: Vec<Op>,
     pub notes: Vec<Note>,
     /// By instruction and operand number, in order.
     pub origins: Vec<((u32, u8), Origin)>,
@@ -215,6 +217,12 @@ pub struct Code {
 }
 
 impl Code {
+    /// Call after adding to `ops`.
+    pub fn prepare(&mut self) {
+        self.runnable.clone_from(&self.ops);
+        self.runnable.resize(self.ops.len().next_power_of_two(), Op::Move { to: 0, from: 0 });
+    }
+
     pub fn function_at(&self, pc: u32) -> &Description {
         &self.descriptions[self.prototypes.partition_point(|next| next.entry <= pc) - 1]
     }

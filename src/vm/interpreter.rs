@@ -30,8 +30,10 @@ impl Vm {
     pub(super) fn interpret(&mut self, ram: &mut Ram, machine: &mut impl Machine) -> Detour {
         let Vm { heap, meter, code, stack, frames, position, top, all, .. } = self;
         let code: &Code = code;
-        let ops = &code.ops[..];
-        let mut next = ops[position.pc as usize..].iter();
+        // Masking an index needs no bounds test, and so no branch between instructions.
+        let ops = &code.runnable[..];
+        let last_op = ops.len().checked_sub(1).expect("the prelude is always there");
+        let mut pc = position.pc as usize;
         let mut base = position.base as usize;
         let mut fuel = meter.fuel + i64::from(position.spent);
         let mut registers = window(stack, base).expect("a frame has its window");
@@ -46,16 +48,11 @@ impl Vm {
                 registers[usize::from($register.wrapping_add($offset))]
             };
         }
-        macro_rules! pc {
-            () => {
-                (ops.len() - next.len()) as u32
-            };
-        }
         macro_rules! jump {
             ($jump:expr) => {{
                 let Jump { target, cost } = $jump;
                 fuel -= i64::from(cost);
-                next = ops[target as usize..].iter();
+                pc = target as usize;
             }};
         }
 
@@ -185,24 +182,26 @@ impl Vm {
                     for missing in $args..usize::from($prototype.parameters) {
                         r!(missing as u8, 1) = Value::NIL;
                     }
-                    next = ops[$prototype.entry as usize..].iter();
+                    pc = $prototype.entry as usize;
                     fuel -= i64::from($spent);
                     check_fuel!(0);
                 }};
             }
             macro_rules! resume_caller {
                 ($frame:expr, $spent:expr) => {{
-                    let Position { pc, base: caller_base, spent: caller_spent } = $frame.caller;
+                    let Position { pc: caller_pc, base: caller_base, spent: caller_spent } = $frame.caller;
                     frames.pop();
                     fuel += i64::from(caller_spent - $spent);
-                    next = ops[pc as usize..].iter();
+                    pc = caller_pc as usize;
                     base = caller_base as usize;
                     registers = window(stack, base).expect("a frame has its window");
                 }};
             }
 
             use BinaryOp::*;
-            match *next.next().expect("a function ends with a return") {
+            let op = &ops[pc & last_op];
+pc += 1;
+match *op {
                 Op::Move { to, from } => r!(to) = r!(from),
                 Op::Load { to, value } => r!(to) = value,
                 Op::GetSlot { to, slot } => {
@@ -461,7 +460,7 @@ impl Vm {
                             Some(callee) if !prototype.has_varargs => registers = callee,
                             _ => leave!(Detour::Call { at, args, then }),
                         }
-                        let caller = Position { pc: pc!(), base: base as u32, spent };
+                        let caller = Position { pc: pc as u32, base: base as u32, spent };
                         frames.push(Frame { caller, slot: slot as u32, then });
                         base = slot;
                         begin!(prototype, args, spent);
@@ -539,7 +538,7 @@ impl Vm {
             }
         };
 
-        let pc = pc!();
+        let pc = pc as u32;
         let spent = spent_at_exit.unwrap_or_else(|| code.notes[pc as usize - 1].spent);
         *position = Position { pc, base: base as u32, spent };
         meter.fuel = fuel - i64::from(spent);

@@ -77,6 +77,7 @@ impl Vm {
         }
         let mut code = Code::default();
         prelude::install(&mut heap, &mut code, costs);
+code.prepare();
         Vm {
             meter: Meter { fuel: 0, system: 0, costs },
             notices: Vec::new(),
@@ -107,9 +108,9 @@ impl Vm {
             return Err(refuse(first));
         }
         let code = Arc::make_mut(&mut self.code);
-        Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs)
-            .chunk()
-            .map_err(refuse)
+        let chunk = Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs).chunk();
+        code.prepare();
+        chunk.map_err(refuse)
     }
 
     /// After a loaded function has returned: its exports, unless it left by a `return`.
