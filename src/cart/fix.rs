@@ -112,6 +112,32 @@ impl Fix {
         Fix(self.0.rotate_right(count.int() as u32 & 31))
     }
 
+    /// As `print` shows it: at most four decimals. Carts join numbers to strings in inner loops,
+    /// where the general formatter is too slow.
+    pub fn digits(self, room: &mut [u8; 11]) -> &[u8] {
+        let magnitude = self.0.unsigned_abs();
+        let (mut whole, mut decimals) = match magnitude & 0xffff {
+            ..=6 => (magnitude >> 16, 0),
+            0xfffa.. => ((magnitude >> 16) + 1, 0),
+            fraction => (magnitude >> 16, (fraction * 10_000 + 0x8000) >> 16),
+        };
+        let (mut start, mut end) = (6, 6);
+        while start == 6 || whole > 0 {
+            start -= 1;
+            (room[start], whole) = (b'0' + (whole % 10) as u8, whole / 10);
+        }
+        if self.0 < 0 {
+            start -= 1;
+            room[start] = b'-';
+        }
+        room[6] = b'.';
+        while decimals > 0 {
+            end = end.max(7) + 1;
+            (room[end - 1], decimals) = (b'0' + (decimals / 1000) as u8, decimals % 1000 * 10);
+        }
+        &room[start..end]
+    }
+
     /// Reads text as `tonum` does: spaces, a sign, then a decimal (with an optional exponent),
     /// hex or binary numeral.
     pub fn parse(text: &[u8]) -> Option<Fix> {
@@ -208,24 +234,9 @@ impl Rem for Fix {
     }
 }
 
-/// As `print` shows it: at most four decimals.
 impl fmt::Display for Fix {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let sign = if self.0 < 0 { "-" } else { "" };
-        let magnitude = self.0.unsigned_abs();
-        let whole = magnitude >> 16;
-        match magnitude & 0xffff {
-            ..=6 => write!(f, "{sign}{whole}"),
-            0xfffa.. => write!(f, "{sign}{}", whole + 1),
-            fraction => {
-                let (mut decimals, mut width) = ((fraction * 10_000 + 0x8000) >> 16, 4);
-                while decimals % 10 == 0 {
-                    decimals /= 10;
-                    width -= 1;
-                }
-                write!(f, "{sign}{whole}.{decimals:0width$}")
-            }
-        }
+        f.pad(&String::from_utf8_lossy(self.digits(&mut Default::default())))
     }
 }
 

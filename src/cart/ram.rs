@@ -90,8 +90,17 @@ impl Ram {
         self.page(reg::SCREEN_PAGE, SCREEN)
     }
 
-    #[inline]
+    #[inline(always)]
     fn page(&self, register: usize, default: usize) -> usize {
+        if usize::from(self[register]) << 8 == default {
+            default
+        } else {
+            self.other_page(register, default)
+        }
+    }
+
+    #[cold]
+    fn other_page(&self, register: usize, default: usize) -> usize {
         let base = usize::from(self[register]) << 8;
         let map = usize::from(self[reg::MAP_PAGE]) << 8;
         match self[register] {
@@ -136,11 +145,22 @@ impl Ram {
     /// `N` bytes as a cart reads them, wrapping at the end of memory.
     #[inline]
     pub fn peek_bytes<const N: usize>(&self, address: u16) -> [u8; N] {
-        std::array::from_fn(|i| self.peek(address.wrapping_add(i as u16)))
+        match self[usize::from(address)..].first_chunk() {
+            Some(bytes) if !self.is_remapped() => *bytes,
+            _ => std::array::from_fn(|i| self.peek(address.wrapping_add(i as u16))),
+        }
     }
 
     #[inline]
     pub fn poke_bytes(&mut self, address: u16, bytes: &[u8]) {
+        let stretch = usize::from(address)..usize::from(address) + bytes.len();
+        // Writing the page registers moves the windows for the bytes that follow.
+        if !self.is_remapped()
+            && stretch.end <= RAM_SIZE
+            && (stretch.start > reg::SCREEN_PAGE || stretch.end <= SCREEN)
+        {
+            return self[stretch].copy_from_slice(bytes);
+        }
         for (i, &byte) in bytes.iter().enumerate() {
             self.poke(address.wrapping_add(i as u16), byte);
         }

@@ -12,13 +12,14 @@ pub fn present(ram: &Ram, picture: &mut Picture) {
     };
     let (display, secondary) = (shown(reg::DISPLAY_PALETTE), shown(reg::SECONDARY_PALETTE));
     let (mode, scanline_mode) = (ram[reg::SCREEN_MODE] & !0x40, ram[reg::SCANLINE_MODE]);
+    let pixel_pairs = picture.as_chunks_mut().0.iter_mut().zip(&ram[SCREEN..][..PAGE_SIZE]);
+    if mode == 0 && scanline_mode == 0 && display.into_iter().eq(0..16) {
+        return pixel_pairs.for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
+    }
     if mode == 0 && scanline_mode == 0 {
         let pairs: [[u8; 2]; 256] =
             std::array::from_fn(|byte| [display[byte % 16], display[byte / 16]]);
-        for (pair, &byte) in picture.as_chunks_mut().0.iter_mut().zip(&ram[SCREEN..][..PAGE_SIZE]) {
-            *pair = pairs[usize::from(byte)];
-        }
-        return;
+        return pixel_pairs.for_each(|(pair, &byte)| *pair = pairs[usize::from(byte)]);
     }
     let line_bit = |y: i32| usize::from(ram[reg::SCANLINE_BITS + y as usize / 8] >> (y % 8) & 1);
     for (output, at) in picture.iter_mut().zip(0..) {

@@ -142,7 +142,7 @@ pub enum Shape {
 impl Shape {
     /// Calls `span` with the columns and the row of each run of pixels in `rows`. No pixel comes
     /// twice, and a filled shape has at most one run a row.
-    #[inline]
+    #[inline(always)]
     pub fn spans(self, style: Style, rows: Range<i32>, mut span: impl FnMut(Range<i32>, i32)) {
         match self {
             Shape::Rect(bounds) => {
@@ -185,11 +185,24 @@ fn circle(
     }
     let reach = radius + i32::from(is_even);
     let bounds = Bounds::new((x - radius, y - radius), (x + reach, y + reach));
-    for (y, depth) in bounds.rows_within(rows) {
-        let inset = circle_inset(radius, depth);
-        let is_solid = depth == 0 || style == Style::Filled;
-        let end = if is_solid { ACROSS } else { circle_inset(radius, depth - 1).max(inset + 1) };
-        bounds.row(y, inset..end, style, span);
+    let visible = overlap(bounds.top..bounds.bottom + 1, rows);
+    if visible.is_empty() {
+        return;
+    }
+    // Each depth serves a row in both halves, and the next depth's outline.
+    let shallowest = (visible.start - bounds.top).min(bounds.bottom + 1 - visible.end);
+    let deepest = radius.min(visible.end - 1 - bounds.top).min(bounds.bottom - visible.start);
+    let mut above = if shallowest == 0 { ACROSS } else { circle_inset(radius, shallowest - 1) };
+    for depth in shallowest..=deepest {
+        let (inset, upper, under) =
+            (circle_inset(radius, depth), bounds.top + depth, bounds.bottom - depth);
+        let ends = inset..std::mem::replace(&mut above, inset).max(inset + 1);
+        if visible.contains(&upper) {
+            bounds.row(upper, ends.clone(), style, span);
+        }
+        if under != upper && visible.contains(&under) {
+            bounds.row(under, ends, style, span);
+        }
     }
 }
 

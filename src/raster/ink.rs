@@ -118,7 +118,7 @@ impl Ink {
     }
 
     /// Part of a row, which the caller has clipped. Returns its length.
-    #[inline]
+    #[inline(always)]
     pub fn span(&self, ram: &mut Ram, surface: &Surface, columns: Range<i32>, y: i32) -> u32 {
         if columns.is_empty() {
             return 0;

@@ -57,6 +57,11 @@ pub fn map_size(ram: &Ram) -> (i32, i32) {
 
 #[inline]
 pub fn mget(ram: &Ram, x: i32, y: i32) -> u8 {
+    const USUAL_MAP: i16 = i16::from_le_bytes([(MAP >> 8) as u8, 128]);
+    // Knowing the layout, the compiler reduces the same code to a shift and a mask.
+    if ram.word(reg::MAP_PAGE) == USUAL_MAP {
+        return Cells { start: MAP, length: MAP, width: 128 }.get(ram, x, y);
+    }
     Cells::of(ram).get(ram, x, y)
 }
 

@@ -47,6 +47,11 @@ pub fn line(ram: &mut Ram, from: Point, to: Point) -> u32 {
         let columns = overlap(from.0.min(to.0)..from.0.max(to.0) + 1, surface.columns.clone());
         return ink.span(ram, &surface, columns, from.1);
     }
+    if from.0 == to.0 && surface.columns.contains(&from.0) {
+        let rows = overlap(from.1.min(to.1)..from.1.max(to.1) + 1, surface.rows.clone());
+        rows.clone().for_each(|y| ink.plot(ram, &surface, from.0, y));
+        return rows.len() as u32;
+    }
     let line = Line::new(from, to);
     let visible = line.within(surface.columns.clone(), surface.rows.clone());
     for (x, y) in visible.clone().map(|index| line.point(index)) {

@@ -52,7 +52,7 @@ impl Stamp {
         x: i32,
         rows: Range<i32>,
         visible: u32,
-        source: impl Fn(&Ram, i32) -> u32,
+        mut source: impl FnMut(&Ram, i32) -> u32,
     ) {
         if let Some(key) = self.plain_key {
             for y in rows {
@@ -177,12 +177,20 @@ pub fn sspr(ram: &mut Ram, source: Area, target: Area, flip: Flip) -> u32 {
                 if across.is_flipped { mirrored(pixels) >> (4 * (8 - count)) } else { pixels }
             });
         } else {
-            let sources: [i32; 8] =
-                std::array::from_fn(|i| across.at(left + (i as i32).min(count - 1)));
+            let mut sources = [0; 8];
+            let sources = &mut sources[..count as usize];
+            sources.iter_mut().zip(left..).for_each(|(source, x)| *source = across.at(x));
+            // A magnified sprite shows each of its rows several times running.
+            let (mut last_row, mut pixels) = (-1, 0);
             stamp.strip(ram, left, rows, visible, |ram, y| {
                 let row = down.at(y);
-                let pixel = |x: i32| fetch(ram, x >> 3, row) >> ((x & 7) * 4) & 15;
-                sources[..count as usize].iter().rfold(0, |pixels, &x| pixels << 4 | pixel(x))
+                if std::mem::replace(&mut last_row, row) != row {
+                    pixels = 0;
+                    for &x in sources.iter().rev() {
+                        pixels = pixels << 4 | fetch(ram, x >> 3, row) >> ((x & 7) * 4) & 15;
+                    }
+                }
+                pixels
             });
         }
     }

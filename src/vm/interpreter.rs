@@ -154,9 +154,20 @@ impl Vm {
                     let reply =
                         builtins::call($native, &mut Call { heap, ram, meter, args }, machine);
                     fuel = meter.fuel + i64::from($spent);
-                    let (value, count) = match reply {
-                        Reply::One(value) => (value, 1),
-                        Reply::Nothing => (Value::NIL, 0),
+                    let results = &mut registers[usize::from($at)..];
+                    let count = match reply {
+                        Reply::One(value) => {
+                            results[0] = value;
+                            1
+                        }
+                        Reply::Nothing => 0,
+                        Reply::Many if heap.results.len() <= results.len() => {
+                            results
+                                .iter_mut()
+                                .zip(&heap.results)
+                                .for_each(|(to, from)| *to = *from);
+                            heap.results.len()
+                        }
                         _ => {
                             r!($at) = Value::new(Tag::Native, $native);
                             leave!(Detour::Reply {
@@ -167,11 +178,10 @@ impl Vm {
                             })
                         }
                     };
-                    r!($at) = value;
                     if $results == OPEN {
                         *top = base + usize::from($at) + count;
-                    } else if $results > 1 {
-                        registers[usize::from($at)..][1..usize::from($results)].fill(Value::NIL);
+                    } else if usize::from($results) > count {
+                        results[count..usize::from($results)].fill(Value::NIL);
                     }
                     check_memory!();
                 }};
@@ -189,7 +199,8 @@ impl Vm {
             }
             macro_rules! resume_caller {
                 ($frame:expr, $spent:expr) => {{
-                    let Position { pc: caller_pc, base: caller_base, spent: caller_spent } = $frame.caller;
+                    let Position { pc: caller_pc, base: caller_base, spent: caller_spent } =
+                        $frame.caller;
                     frames.pop();
                     fuel += i64::from(caller_spent - $spent);
                     pc = caller_pc as usize;
@@ -200,8 +211,8 @@ impl Vm {
 
             use BinaryOp::*;
             let op = &ops[pc & last_op];
-pc += 1;
-match *op {
+            pc += 1;
+            match *op {
                 Op::Move { to, from } => r!(to) = r!(from),
                 Op::Load { to, value } => r!(to) = value,
                 Op::GetSlot { to, slot } => {

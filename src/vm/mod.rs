@@ -77,7 +77,7 @@ impl Vm {
         }
         let mut code = Code::default();
         prelude::install(&mut heap, &mut code, costs);
-code.prepare();
+        code.prepare();
         Vm {
             meter: Meter { fuel: 0, system: 0, costs },
             notices: Vec::new(),
@@ -108,7 +108,9 @@ code.prepare();
             return Err(refuse(first));
         }
         let code = Arc::make_mut(&mut self.code);
-        let chunk = Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs).chunk();
+        let chunk =
+            Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs)
+                .chunk();
         code.prepare();
         chunk.map_err(refuse)
     }

@@ -98,7 +98,7 @@ impl Call<'_> {
     pub fn string(&mut self, index: usize) -> Option<Value> {
         let value = self.arg(index);
         match value.as_number() {
-            Some(number) => Some(self.heap.text(number.to_string().as_bytes())),
+            Some(number) => Some(self.heap.text(number.digits(&mut Default::default()))),
             None => value.is(Tag::Text).then_some(value),
         }
     }

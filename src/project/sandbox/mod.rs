@@ -126,18 +126,19 @@ impl Host for Sandbox {
 
     fn observe(&mut self, picture: &Picture, samples: &[i16]) {
         self.captures.observe(picture, samples);
+        if let Err(error) = self.logs.close() {
+            self.events.push(Event::Trouble(format!("a log could not be written: {error}")));
+        }
         if self.saves.is_due() {
             self.flush();
         }
     }
 
     fn log(&mut self, file: LogFile, line: &str) -> Result<(), Refusal> {
-        let name = logs::file_name(file.name);
-        let path = match file.on_desktop {
-            true => self.captures.root()?.resolve(None, &name)?,
-            false => self.root.resolve(None, &name)?,
-        };
-        self.logs.write(&path, line, file.overwrite)
+        self.logs.write(file, line, |name| match file.on_desktop {
+            true => self.captures.root()?.resolve(None, name),
+            false => self.root.resolve(None, name),
+        })
     }
 
     fn load(&mut self, cart: CartName) -> Result<(Option<String>, Program), Refusal> {

@@ -4,18 +4,16 @@ use crate::vm::heap::{Event, Heap};
 use crate::vm::native::{Call, Reply};
 use crate::vm::value::{Tag, Value};
 use std::borrow::Cow;
-use std::io::Write;
 
 pub fn write_number(text: &mut Vec<u8>, number: Fix) {
-    // Writing to a `Vec` cannot fail.
-    _ = write!(text, "{number}");
+    text.extend_from_slice(number.digits(&mut Default::default()));
 }
 
 /// A value as `print` shows it, metamethods aside.
 pub fn text_of(heap: &Heap, value: Value) -> Cow<'_, [u8]> {
     match value.tag() {
         Tag::Text => heap.bytes(value).unwrap_or_default().into(),
-        Tag::Number => value.fix().to_string().into_bytes().into(),
+        Tag::Number => value.fix().digits(&mut Default::default()).to_vec().into(),
         Tag::True => b"true".into(),
         Tag::False => b"false".into(),
         _ => format!("[{}]", value.type_name()).into_bytes().into(),

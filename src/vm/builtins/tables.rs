@@ -57,7 +57,11 @@ pub fn add(call: &mut Call) -> Reply {
         return Reply::BadIndex;
     }
     call.meter.charge(system::list((end - index) as usize));
-    call.heap.insert_item(list, index, value);
+    if index == end {
+        call.heap.append(list, value);
+    } else {
+        call.heap.insert_item(list, index, value);
+    }
     value.into()
 }
 

@@ -23,7 +23,7 @@ struct WeakTable {
 }
 
 impl Marks {
-    #[inline]
+    #[inline(always)]
     fn mark_of(&mut self, value: Value) -> Option<&mut bool> {
         match value.tag() {
             Tag::Table => Some(&mut self.tables[value.index()]),
@@ -34,7 +34,7 @@ impl Marks {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&mut self, value: Value) {
         if value.is(Tag::Number) {
         } else if value.is(Tag::Text) {
@@ -53,6 +53,7 @@ impl Marks {
         self.mark_of(value).is_some_and(|mark| !*mark)
     }
 
+    #[inline(always)]
     fn mark_unless_weak(&mut self, value: Value, is_weak: bool) {
         if !is_weak || value.is(Tag::Text) {
             self.mark(value);

@@ -79,7 +79,13 @@ impl Heap {
 
     #[inline]
     pub(in crate::vm) fn append(&mut self, table: TableId, value: Value) {
-        self.set(table, Value::int(self.length(table) + 1), value);
+        match &mut self.tables[table.0] {
+            table if table.filled < table.array_size && !value.is_nil() => {
+                self.items[(table.array + table.filled) as usize] = value;
+                table.filled += 1;
+            }
+            _ => self.set(table, Value::int(self.length(table) + 1), value),
+        }
     }
 
     /// The list's elements, if they are the unbroken start of the array part.

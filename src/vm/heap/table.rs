@@ -188,7 +188,7 @@ impl Heap {
     }
 
     /// Without metamethods.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, table: TableId, key: Value) -> Value {
         if let Some(item) = self.find_item(table, key) {
             return self.items[item];
