@@ -12,14 +12,19 @@ pub fn present(ram: &Ram, picture: &mut Picture) {
     };
     let (display, secondary) = (shown(reg::DISPLAY_PALETTE), shown(reg::SECONDARY_PALETTE));
     let (mode, scanline_mode) = (ram[reg::SCREEN_MODE] & !0x40, ram[reg::SCANLINE_MODE]);
-    let pixel_pairs = picture.as_chunks_mut().0.iter_mut().zip(&ram[SCREEN..][..PAGE_SIZE]);
-    if mode == 0 && scanline_mode == 0 && display.into_iter().eq(0..16) {
-        return pixel_pairs.for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
+    if scanline_mode == 0 && mode == 0 {
+        return unpack(ram, display, picture);
     }
-    if mode == 0 && scanline_mode == 0 {
-        let pairs: [[u8; 2]; 256] =
-            std::array::from_fn(|byte| [display[byte % 16], display[byte / 16]]);
-        return pixel_pairs.for_each(|(pair, &byte)| *pair = pairs[usize::from(byte)]);
+    // Unless the picture is turned on its side, each row shows one of the screen's.
+    if scanline_mode == 0 && source(mode, 0, 0).1 == source(mode, 127, 0).1 {
+        let mut screen = [0; 128 * 128];
+        unpack(ram, display, &mut screen);
+        let columns: [u8; 128] = std::array::from_fn(|x| source(mode, x as i32, 0).0 as u8);
+        for (row, y) in picture.as_chunks_mut::<128>().0.iter_mut().zip(0..) {
+            let shown = &screen.as_chunks::<128>().0[source(mode, 0, y).1 as usize];
+            row.iter_mut().zip(columns).for_each(|(pixel, x)| *pixel = shown[usize::from(x % 128)]);
+        }
+        return;
     }
     let line_bit = |y: i32| usize::from(ram[reg::SCANLINE_BITS + y as usize / 8] >> (y % 8) & 1);
     for (output, at) in picture.iter_mut().zip(0..) {
@@ -32,6 +37,16 @@ pub fn present(ram: &Ram, picture: &mut Picture) {
             _ => display[colour],
         };
     }
+}
+
+fn unpack(ram: &Ram, colours: [u8; 16], picture: &mut Picture) {
+    let bytes = picture.as_chunks_mut().0.iter_mut().zip(&ram[SCREEN..][..PAGE_SIZE]);
+    if colours.into_iter().eq(0..16) {
+        return bytes.for_each(|(pair, byte)| *pair = [byte & 15, byte >> 4]);
+    }
+    let pairs: [[u8; 2]; 256] =
+        std::array::from_fn(|byte| [colours[byte % 16], colours[byte / 16]]);
+    bytes.for_each(|(pair, &byte)| *pair = pairs[usize::from(byte)]);
 }
 
 /// The screen pixel that a screen mode shows at a place.

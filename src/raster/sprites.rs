@@ -171,8 +171,9 @@ pub fn sspr(ram: &mut Ram, source: Area, target: Area, flip: Flip) -> u32 {
             // Unstretched pixels lie side by side, in at most two words.
             let first = across.at(left).min(across.at(left + count - 1));
             stamp.strip(ram, left, rows, visible, |ram, y| {
-                let [low, high] =
-                    [0, 1].map(|next| fetch(ram, (first / 8 + next) % WORDS_IN_ROW, down.at(y)));
+                let (column, row) = (first >> 3, down.at(y));
+                let (low, high) =
+                    (fetch(ram, column, row), fetch(ram, (column + 1) % WORDS_IN_ROW, row));
                 let pixels = ((u64::from(high) << 32 | u64::from(low)) >> (first % 8 * 4)) as u32;
                 if across.is_flipped { mirrored(pixels) >> (4 * (8 - count)) } else { pixels }
             });
