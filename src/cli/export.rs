@@ -5,9 +5,9 @@ use crate::cart::layout::COMPRESSED_LIMIT;
 use crate::cart::{self, Format, Opened};
 use crate::convert::wav;
 use crate::lang;
+use crate::project::Home;
 use crate::project::export::{ExportError, check_target, release, whole_source};
 use crate::project::files::{self, resolve_include};
-use crate::project::{Home, file_name};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         && let Ok(old) = files::read_bytes(out)
         && old != bytes
     {
-        Home::find().back_up(&file_name(out), &old)?;
+        Home::find().back_up(std::path::absolute(out).as_deref().unwrap_or(out), &old)?;
     }
     Ok(files::write_atomic(out, &bytes)?)
 }

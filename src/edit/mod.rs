@@ -1,11 +1,15 @@
 //! The workspace, its edits and their one history. Touches no file, clock or thread.
 
 pub mod cells;
+pub mod diff;
 mod history;
+pub mod merge;
+mod part;
 mod patch;
 pub mod text;
 mod workspace;
 
 pub use history::Step;
+pub use part::Part;
 pub use patch::{Buffer, Edit, Patch, Selection, differing};
 pub use workspace::{StaleEdit, Workspace};

@@ -143,13 +143,51 @@ impl Workspace {
     /// Notes that the file that holds `buffer` is now on disk as it is here.
     pub fn mark_saved(&mut self, buffer: &Buffer) {
         self.close_step();
+        self.set_saved(buffer, self.file(buffer));
+    }
+
+    /// Notes what that file now holds on disk.
+    pub fn set_saved(&mut self, buffer: &Buffer, file: Cart) {
         match buffer {
             Buffer::Include(name) => {
                 if let Some(included) = self.includes.get_mut(name) {
-                    included.saved.clone_from(&included.text);
+                    included.saved = file.code;
                 }
             }
-            _ => self.saved = self.cart.clone(),
+            _ => self.saved = file,
+        }
+    }
+
+    /// `Buffer::Code` for the cart's own file, then each included one.
+    pub fn files(&self) -> impl Iterator<Item = Buffer> {
+        [Buffer::Code].into_iter().chain(self.includes.keys().cloned().map(Buffer::Include))
+    }
+
+    /// The file that holds `buffer`, as it is here. An included file is a cart with only code.
+    pub fn file(&self, buffer: &Buffer) -> Cart {
+        self.revision(buffer, &self.cart, |included| &included.text)
+    }
+
+    /// The same, as it is on disk.
+    pub fn saved_file(&self, buffer: &Buffer) -> Cart {
+        self.revision(buffer, &self.saved, |included| &included.saved)
+    }
+
+    /// The patches that turn that file into `file`.
+    pub fn file_patches(&self, buffer: &Buffer, file: &Cart) -> Vec<Patch> {
+        match (buffer, self.text(buffer)) {
+            (Buffer::Include(_), old) => Vec::from_iter(
+                old.and_then(|old| Patch::of_text(buffer.clone(), 0, old, &file.code)),
+            ),
+            _ => self.cart_patches(file),
+        }
+    }
+
+    fn revision(&self, buffer: &Buffer, cart: &Cart, text: fn(&Included) -> &String) -> Cart {
+        let Buffer::Include(name) = buffer else { return cart.clone() };
+        Cart {
+            code: self.includes.get(name).map(text).cloned().unwrap_or_default(),
+            ..Cart::default()
         }
     }
 

@@ -1,18 +1,24 @@
 //! The shell: what is open, which commands can be done, and doing them.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
 
+use super::command_palette::CommandPalette;
 use super::commands::{Command, Shortcuts};
 use super::file_flow::{Dialog, Next};
+use super::history::History;
+use super::layout::Layout;
 use super::notices::Notices;
 use super::open_cart::OpenCart;
+use super::settings::{self, SettingsDialog, SettingsFile};
 use super::welcome::{Choice, Welcome};
 use super::{Devices, bars, theme};
 use crate::cart::{Cart, Format};
 use crate::edit::Workspace;
-use crate::project::{Home, OnConflict, Project};
+use crate::project::{Home, Offer, OnConflict, Project};
 
 pub struct App {
     pub(super) ctx: Context,
@@ -24,6 +30,10 @@ pub struct App {
     /// Unsaved work has been dealt with, so the window may close.
     pub(super) may_close: bool,
     pub(super) is_muted: bool,
+    pub(super) offers: Vec<Offer>,
+    /// Set by a signal, when there is nobody to ask.
+    pub(super) is_terminated: Arc<AtomicBool>,
+    settings: SettingsFile,
     shortcuts: Shortcuts,
     title: String,
 }
@@ -35,7 +45,9 @@ pub(super) enum View {
 
 impl App {
     pub fn new(ctx: &Context, home: Home, devices: Devices, cart: Option<&Path>) -> App {
-        theme::install(ctx);
+        let mut notices = Notices::default();
+        let settings = SettingsFile::open(ctx, home.clone(), &mut notices);
+        Layout::read(&home).install(ctx);
         ctx.options_mut(|options| {
             // These keys are in the table of commands.
             options.zoom_with_keyboard = false;
@@ -47,7 +59,10 @@ impl App {
             home,
             devices,
             dialog: None,
-            notices: Notices::default(),
+            notices,
+            settings,
+            offers: Vec::new(),
+            is_terminated: Arc::default(),
             may_close: false,
             is_muted: false,
             shortcuts: Shortcuts::default(),
@@ -55,6 +70,9 @@ impl App {
         };
         if let Some(path) = cart {
             app.open_path(path);
+        }
+        if app.cart().is_none() {
+            app.find_offers();
         }
         app
     }
@@ -77,12 +95,22 @@ impl App {
             New | Open | Quit | ZoomIn | ZoomOut | ZoomReset | Fullscreen | Mute | Shortcuts => {
                 true
             }
-            Save | SaveAs | Close => self.cart().is_some(),
+            CommandPalette | Settings | AutoReload | RunOnChange => true,
+            Save | SaveAs | History | Close => self.cart().is_some(),
             _ => self.cart().is_some_and(|cart| cart.can(command)),
         }
     }
 
-    fn perform(&mut self, command: Command) {
+    /// Whether a command that switches something has it on.
+    pub(super) fn is_on(&self, command: Command) -> bool {
+        match command {
+            Command::AutoReload => settings::of(&self.ctx).auto_reload,
+            Command::RunOnChange => settings::of(&self.ctx).run_on_change,
+            _ => false,
+        }
+    }
+
+    pub(super) fn perform(&mut self, command: Command) {
         let ctx = &self.ctx.clone();
         ctx.request_repaint();
         match command {
@@ -92,9 +120,22 @@ impl App {
             Command::SaveAs => self.choose_where_to_save(None),
             Command::Close => self.leave(Next::Welcome),
             Command::Quit => self.leave(Next::Quit),
-            Command::ZoomIn => egui::gui_zoom::zoom_in(ctx),
-            Command::ZoomOut => egui::gui_zoom::zoom_out(ctx),
-            Command::ZoomReset => ctx.set_zoom_factor(1.0),
+            Command::ZoomIn => settings::change(ctx, |it| it.step_scale(1)),
+            Command::ZoomOut => settings::change(ctx, |it| it.step_scale(-1)),
+            Command::ZoomReset => settings::change(ctx, |it| it.scale = 100),
+            Command::AutoReload => settings::change(ctx, |it| it.auto_reload ^= true),
+            Command::RunOnChange => settings::change(ctx, |it| it.run_on_change ^= true),
+            Command::Settings => {
+                self.dialog = Some(Dialog::Settings(SettingsDialog::new(&self.home)))
+            }
+            Command::CommandPalette => {
+                self.dialog = Some(Dialog::Commands(CommandPalette::new(|it| self.can(it))))
+            }
+            Command::History => {
+                self.dialog =
+                    self.cart().map(|cart| Dialog::History(History::new(ctx, &cart.project)))
+            }
+            Command::Resolve => self.ask_about_conflict(),
             Command::Fullscreen => toggle_fullscreen(ctx),
             Command::Mute => self.is_muted = !self.is_muted,
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
@@ -162,8 +203,12 @@ impl eframe::App for App {
                 ctx.send_viewport_cmd(ViewportCommand::Focus);
             }
         }
+        if self.is_terminated.swap(false, Ordering::Relaxed) {
+            self.quit_unasked();
+        }
+        self.settings.keep_up(ctx, &mut self.notices);
         if let View::Cart(cart) = &mut self.view {
-            cart.game.set_volume(if self.is_muted { 0.0 } else { 1.0 });
+            cart.game.configure(settings::of(ctx), self.is_muted);
             cart.keep_up(ctx, &mut self.notices);
         }
     }
@@ -171,13 +216,16 @@ impl eframe::App for App {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         let has_keyboard = self.dialog.is_none() && !egui::Popup::is_any_open(ui);
         let mut shortcuts = std::mem::take(&mut self.shortcuts);
-        let mut commands = Vec::from_iter(shortcuts.take(ui, |it| has_keyboard && self.can(it)));
+        let is_played = self.cart().is_some_and(|cart| cart.game.has_keyboard());
+        let mut commands =
+            Vec::from_iter(shortcuts.take(ui, is_played, |it| has_keyboard && self.can(it)));
         self.shortcuts = shortcuts;
 
         bars::menu_bar(self, ui, &mut commands);
         if let Some(cart) = self.cart() {
-            bars::status_bar(cart, ui);
+            bars::status_bar(cart, ui, &mut commands);
         }
+        self.offers_ui(ui);
         self.main_ui(ui, has_keyboard, &mut commands);
         self.dialog_ui();
         commands.extend(self.notices.ui(ui));
@@ -189,6 +237,9 @@ impl eframe::App for App {
             ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
         {
             self.take_dropped(path);
+        }
+        if let View::Cart(cart) = &mut self.view {
+            cart.update_journal();
         }
         self.update_title();
     }

@@ -42,7 +42,8 @@ fn menu_items(app: &App, ui: &mut Ui, menu: Menu, commands: &mut Vec<Command>) {
             ui.add(egui::Separator::default().spacing(9.0));
         }
         for &command in group {
-            let item = Button::new(command.name()).shortcut_text(command.key_text(ui));
+            let mark = if app.is_on(command) { icons::CHECK.into() } else { command.key_text(ui) };
+            let item = Button::new(command.name()).shortcut_text(mark);
             if ui.add_enabled(app.can(command), item).clicked() {
                 commands.push(command);
             }
@@ -79,11 +80,11 @@ fn run_buttons(app: &App, ui: &mut Ui, commands: &mut Vec<Command>) {
     }
 }
 
-pub fn status_bar(cart: &OpenCart, ui: &mut Ui) {
+pub fn status_bar(cart: &OpenCart, ui: &mut Ui, commands: &mut Vec<Command>) {
     Panel::bottom("status bar").frame(frame(ui, 12)).exact_size(28.0).show(ui, |ui| {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
         widgets::from_right(ui, |ui| {
-            cart.meters.ui(ui);
+            commands.extend(cart.meters.ui(ui).then_some(Command::NextWarning));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 file_status(cart, ui);

@@ -1,6 +1,9 @@
-//! The one table of commands, which menus, shortcuts, tooltips and the sheet of keys all read.
+//! The one table of commands, which menus, shortcuts, tooltips, the palette and the sheet read.
 
 use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
+use serde::{Deserialize, Serialize};
+
+use super::settings::{self, Settings};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Menu {
@@ -39,7 +42,8 @@ const SWITCH: Modifiers = if cfg!(target_os = "macos") { ALT.plus(CTRL) } else {
 
 macro_rules! commands {
     ($($menu:ident { $($command:ident $name:literal [$($held:ident $key:ident),*])* })*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+        #[serde(rename_all = "snake_case")]
         pub enum Command { $($($command,)*)* }
 
         const GROUPS: &[(Menu, &[Command])] = &[$((Menu::$menu, &[$(Command::$command),*])),*];
@@ -49,7 +53,7 @@ macro_rules! commands {
                 match self { $($(Command::$command => $name,)*)* }
             }
 
-            pub fn keys(self) -> &'static [KeyboardShortcut] {
+            fn usual_keys(self) -> &'static [KeyboardShortcut] {
                 match self {
                     $($(Command::$command => const { &[$(KeyboardShortcut::new($held, Key::$key)),*] },)*)*
                 }
@@ -67,6 +71,14 @@ commands! {
     File {
         Save "Save" [CTRL S]
         SaveAs "Save as…" [CTRL_SHIFT S]
+    }
+    File {
+        History "History…" [CTRL_SHIFT H]
+        Resolve "Resolve conflict…" []
+        AutoReload "Reload on change" []
+    }
+    File {
+        Settings "Settings…" [CTRL Comma]
     }
     File {
         Close "Close cart" [CTRL_SHIFT W]
@@ -87,11 +99,15 @@ commands! {
         FindNext "Find next" [CTRL G, NONE F3]
         FindPrevious "Find previous" [CTRL_SHIFT G, SHIFT F3]
         GoToLine "Go to line…" [CTRL L]
+        NextWarning "Next warning" [NONE F8]
     }
     Edit {
         ToggleComment "Toggle comment" [CTRL B, CTRL Slash]
         DuplicateLine "Duplicate line" [CTRL D]
         NewTab "New code tab" [CTRL T]
+    }
+    View {
+        CommandPalette "Command palette…" [CTRL_SHIFT P]
     }
     View {
         NextEditor "Next editor" [SWITCH ArrowRight]
@@ -100,7 +116,7 @@ commands! {
         PreviousTab "Previous code tab" [CONTROL_SHIFT Tab]
     }
     View {
-        ZoomIn "Larger interface" [CTRL Equals, CTRL Plus, CTRL_SHIFT Plus]
+        ZoomIn "Larger interface" [CTRL Equals, CTRL Plus]
         ZoomOut "Smaller interface" [CTRL Minus]
         ZoomReset "Normal size" [CTRL Num0]
         Fullscreen "Fullscreen" [NONE F11, ALT Enter]
@@ -112,6 +128,7 @@ commands! {
         Stop "Stop" [SHIFT F5]
     }
     Cart {
+        RunOnChange "Run on change" []
         Mute "Sound on or off" [CTRL M]
     }
     Help {
@@ -126,7 +143,26 @@ impl Command {
 
     /// Its first key, as this platform writes it.
     pub fn key_text(self, ctx: &Context) -> String {
-        self.keys().first().map(|key| ctx.format_shortcut(key)).unwrap_or_default()
+        self.keys_in(&settings::of(ctx))
+            .next()
+            .map(|key| ctx.format_shortcut(&key))
+            .unwrap_or_default()
+    }
+
+    /// Those that the user has chosen or, failing that, its usual ones that no other was given.
+    pub fn keys_in(self, settings: &Settings) -> impl Iterator<Item = KeyboardShortcut> {
+        let chosen = settings.keys.get(&self);
+        let is_given_away = |key: &KeyboardShortcut| {
+            settings.keys.iter().any(|(other, keys)| {
+                keys.iter().any(|it| it.0 == *key) && !other.usual_keys().contains(key)
+            })
+        };
+        let usual = self
+            .usual_keys()
+            .iter()
+            .copied()
+            .filter(move |key| chosen.is_none() && !is_given_away(key));
+        chosen.into_iter().flatten().map(|chord| chord.0).chain(usual)
     }
 }
 
@@ -140,14 +176,26 @@ pub struct Shortcuts {
 
 impl Shortcuts {
     /// The first shortcut of this frame, to be done once the editors have had the keys before it.
-    pub fn take(&mut self, ctx: &Context, enabled: impl Fn(Command) -> bool) -> Option<Command> {
+    /// While a game `is_played`, every key that could be one of its buttons is left to it.
+    pub fn take(
+        &mut self,
+        ctx: &Context,
+        is_played: bool,
+        enabled: impl Fn(Command) -> bool,
+    ) -> Option<Command> {
+        let settings = settings::of(ctx);
         use Event::{Copy, Cut, Ime, Key, Paste, Text};
         let mut events = std::mem::take(&mut self.waiting);
         events.extend(ctx.input_mut(|input| std::mem::take(&mut input.events)));
         let (mut found, mut is_full) = (None, false);
         events.retain(|event| {
             if !is_full {
-                found = Command::all().find(|&command| presses(event, command) && enabled(command));
+                let is_pressed = |command: Command| {
+                    command
+                        .keys_in(&settings)
+                        .any(|key| presses(event, key) && !(is_played && is_plain(key)))
+                };
+                found = Command::all().find(|&command| is_pressed(command) && enabled(command));
                 is_full = found.is_some()
                     || matches!(event, Key { key: egui::Key::Enter, pressed: true, .. });
                 return found.is_none();
@@ -165,8 +213,18 @@ impl Shortcuts {
     }
 }
 
-fn presses(event: &Event, command: Command) -> bool {
+fn presses(event: &Event, shortcut: KeyboardShortcut) -> bool {
+    use Key::*;
     let &Event::Key { key, pressed: true, modifiers, .. } = event else { return false };
+    // Some layouts need Shift to type these at all.
+    let needs_shift = matches!(key, Slash | Plus | Equals | Num0) && shortcut.modifiers.command;
+    let shift = modifiers.shift && (shortcut.modifiers.shift || !needs_shift);
     // An exact match, because AltGr can arrive as Ctrl and Alt, and must type its character.
-    command.keys().iter().any(|it| it.logical_key == key && modifiers.matches_exact(it.modifiers))
+    key == shortcut.logical_key
+        && Modifiers { shift, ..modifiers }.matches_exact(shortcut.modifiers)
+}
+
+fn is_plain(KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut) -> bool {
+    let is_special = logical_key == Key::Escape || (Key::F1..=Key::F35).contains(&logical_key);
+    !(is_special || modifiers.command || modifiers.ctrl || modifiers.alt)
 }

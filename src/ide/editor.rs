@@ -6,7 +6,7 @@ use super::code::CodeEditor;
 use super::commands::Command;
 use super::notices::Notices;
 use crate::edit::{Edit, Step, Workspace};
-use crate::lang::Place;
+use crate::lang::{Place, Problem};
 
 /// The editors of a cart just opened, in the order of their tabs. One that caches anything takes
 /// `workspace.follow()` here.
@@ -40,6 +40,9 @@ pub trait Editor {
 
     fn perform(&mut self, command: Command, bench: &mut Bench);
 
+    /// Takes what there is to warn of in the code, a moment after each change.
+    fn warn(&mut self, _warnings: &[Problem]) {}
+
     /// Shows a place if it is this editor's to show, and returns whether it was.
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool;
 }
@@ -51,6 +54,7 @@ pub enum Target<'a> {
         place: &'a Place,
         message: &'a str,
     },
+    Place(&'a Place),
     /// The cart runs again, so the last error no longer holds.
     NoError,
 }

@@ -6,15 +6,22 @@ use egui::ViewportCommand;
 
 use super::app::{App, View};
 use super::chooser::{Answer, Chooser};
+use super::command_palette::{CommandPalette, Picked};
 use super::commands::Command;
+use super::conflict::ConflictDialog;
+use super::history::History;
+use super::notices::Topic;
 use super::open_cart::OpenCart;
+use super::settings::SettingsDialog;
 use super::welcome::Welcome;
-use super::{help, widgets};
-use crate::project::{OnConflict, Project, SaveError, files};
+use super::{help, layout, widgets};
+use crate::project::{Offer, OnConflict, Patience, Project, SaveError, files};
 
 /// What takes the open cart's place.
 pub enum Next {
     Cart(Box<Project>),
+    /// The cart that this work belongs to, with the work restored.
+    Offer(Offer),
     Welcome,
     Quit,
 }
@@ -22,10 +29,32 @@ pub enum Next {
 /// `then` is where the user was going when the question came up. Cancel drops it.
 pub enum Dialog {
     Open(Chooser),
-    SaveAs { chooser: Chooser, then: Option<Next> },
-    Unsaved { is_backed_up: bool, then: Next },
-    Conflict { name: String, path: Option<PathBuf>, then: Option<Next> },
+    SaveAs {
+        chooser: Chooser,
+        then: Option<Next>,
+    },
+    Unsaved {
+        is_backed_up: bool,
+        then: Next,
+    },
+    /// `saving` is the save that it has held up, if any.
+    Conflict {
+        dialog: Box<ConflictDialog>,
+        saving: Option<Saving>,
+    },
+    Unmergeable {
+        cause: String,
+        saving: Saving,
+    },
+    History(History),
+    Settings(SettingsDialog),
+    Commands(CommandPalette),
     Shortcuts,
+}
+
+pub struct Saving {
+    path: Option<PathBuf>,
+    then: Option<Next>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,22 +90,48 @@ impl App {
         self.dialog = Some(Dialog::Unsaved { is_backed_up, then });
     }
 
-    fn go(&mut self, next: Next) {
-        self.dialog = None;
-        match next {
-            Next::Cart(mut project) => {
-                // It may be the very file that was saved on the way here.
-                project.reload(OnConflict::Leave);
-                let cart = OpenCart::new(&self.ctx, *project, self.devices, &mut self.notices);
-                self.view = View::Cart(Box::new(cart));
-                self.remember_cart();
-            }
-            Next::Welcome => self.view = View::Welcome(Welcome::new(&self.home)),
-            Next::Quit => {
-                self.may_close = true;
-                self.ctx.send_viewport_cmd(ViewportCommand::Close);
+    /// The journal is left as a crash would leave it, so that the next start offers the work.
+    pub(super) fn quit_unasked(&mut self) {
+        if let View::Cart(cart) = &mut self.view {
+            cart.update_journal();
+            if let Err(error) = cart.project.back_up_unsaved() {
+                eprintln!("warning: {error}");
             }
         }
+        self.close_window();
+    }
+
+    fn close_window(&mut self) {
+        layout::write(&self.ctx, &self.home);
+        self.may_close = true;
+        self.ctx.send_viewport_cmd(ViewportCommand::Close);
+    }
+
+    fn go(&mut self, next: Next) {
+        self.dialog = None;
+        if let View::Cart(cart) = &mut self.view {
+            cart.close(&self.ctx, &mut self.notices);
+        }
+        match next {
+            Next::Cart(project) => self.show(*project),
+            Next::Offer(offer) => {
+                self.show(offer.project(self.home.clone()));
+                self.recover(&offer);
+            }
+            Next::Welcome => self.view = View::Welcome(Welcome::new(&self.home)),
+            Next::Quit => return self.close_window(),
+        }
+        self.find_offers();
+    }
+
+    fn show(&mut self, project: Project) {
+        self.view = View::Cart(Box::new(OpenCart::new(
+            &self.ctx,
+            project,
+            self.devices,
+            &mut self.notices,
+        )));
+        self.remember_cart();
     }
 
     fn remember_cart(&mut self) {
@@ -94,6 +149,9 @@ impl App {
         then: Option<Next>,
     ) {
         let View::Cart(cart) = &mut self.view else { return };
+        // Saving would merge outside changes too, but say nothing of them.
+        cart.reload(Patience::Wait, &self.ctx, &mut self.notices);
+        self.notices.clear(Topic::Save);
         let result = match &path {
             Some(path) => cart.project.save_as(path, on_conflict),
             None => cart.project.save(on_conflict),
@@ -104,8 +162,8 @@ impl App {
                     self.notices
                         .error(format!("Saved, but with no backup of the old file. {error}"));
                 }
+                cart.reload(Patience::Wait, &self.ctx, &mut self.notices);
                 if path.is_some() {
-                    cart.code_changed(&self.ctx, &mut self.notices);
                     self.remember_cart();
                 }
                 if let Some(next) = then {
@@ -113,12 +171,40 @@ impl App {
                 }
             }
             Err(SaveError::NeedsName) => self.choose_where_to_save(then),
-            Err(SaveError::ChangedOnDisk { name }) => {
-                self.dialog = Some(Dialog::Conflict { name, path, then });
+            Err(SaveError::Conflict(conflict)) => {
+                let dialog = Box::new(ConflictDialog::new(&self.ctx, *conflict));
+                self.dialog =
+                    Some(Dialog::Conflict { dialog, saving: Some(Saving { path, then }) });
             }
-            Err(error) => {
-                self.notices.error_with_remedy(format!("Not saved. {error}"), Command::SaveAs)
+            Err(error @ SaveError::ChangedOnDisk { .. }) => {
+                self.dialog = Some(Dialog::Unmergeable {
+                    cause: error.to_string(),
+                    saving: Saving { path, then },
+                });
             }
+            Err(error) => self.notices.set(
+                Topic::Save,
+                Some(format!("Not saved. {error}")),
+                Some(Command::SaveAs),
+            ),
+        }
+    }
+
+    pub(super) fn ask_about_conflict(&mut self) {
+        let View::Cart(cart) = &mut self.view else { return };
+        let (_, conflict) = cart.reload(Patience::Wait, &self.ctx, &mut self.notices);
+        let dialog = conflict.map(|conflict| Box::new(ConflictDialog::new(&self.ctx, conflict)));
+        self.dialog = dialog.map(|dialog| Dialog::Conflict { dialog, saving: None });
+    }
+
+    fn resolve(&mut self, dialog: ConflictDialog, saving: Option<Saving>) {
+        let View::Cart(cart) = &mut self.view else { return };
+        match (dialog.resolve(&mut cart.project), saving) {
+            (Err(error), _) => self.notices.error(format!(
+                "Nothing was changed, since both sides could not be backed up. {error}"
+            )),
+            (Ok(()), Some(Saving { path, then })) => self.save(path, OnConflict::Leave, then),
+            (Ok(()), None) => self.ask_about_conflict(),
         }
     }
 
@@ -182,32 +268,36 @@ impl App {
                     Some(Reply::Cancel) => {}
                 }
             }
-            Dialog::Conflict { name, path, then } => {
-                let text = "Another program has written it since it was read here. The version \
-                            that you do not keep goes to the backups.";
-                match question(
-                    ctx,
-                    &format!("{name} has changed on disk"),
-                    text,
-                    ["Keep mine", "Take theirs"],
-                ) {
-                    None => return Some(Dialog::Conflict { name, path, then }),
-                    Some(Reply::Yes) => self.save(path, OnConflict::Replace, then),
-                    Some(Reply::No) => self.take_theirs(),
+            Dialog::Conflict { mut dialog, saving } => match dialog.ui(ctx) {
+                None => return Some(Dialog::Conflict { dialog, saving }),
+                Some(true) => self.resolve(*dialog, saving),
+                Some(false) => {}
+            },
+            Dialog::Unmergeable { cause, saving } => {
+                let text = format!(
+                    "{cause}, so it cannot be merged. If you replace it, it goes to the backups."
+                );
+                match question(ctx, "Replace the file on disk?", &text, ["Replace", "Save as…"]) {
+                    None => return Some(Dialog::Unmergeable { cause, saving }),
+                    Some(Reply::Yes) => self.save(saving.path, OnConflict::Replace, saving.then),
+                    Some(Reply::No) => self.choose_where_to_save(saving.then),
                     Some(Reply::Cancel) => {}
                 }
             }
+            Dialog::History(mut history) => {
+                let View::Cart(cart) = &mut self.view else { return None };
+                return (!history.ui(ctx, &mut cart.project)).then_some(Dialog::History(history));
+            }
+            Dialog::Settings(mut settings) => {
+                return (!settings.ui(ctx)).then_some(Dialog::Settings(settings));
+            }
+            Dialog::Commands(mut palette) => match palette.ui(ctx) {
+                None => return Some(Dialog::Commands(palette)),
+                Some(Picked::Command(command)) if self.can(command) => self.perform(command),
+                Some(_) => {}
+            },
         }
         None
-    }
-
-    fn take_theirs(&mut self) {
-        let View::Cart(cart) = &mut self.view else { return };
-        let error = match cart.project.back_up_unsaved() {
-            Ok(()) => cart.reload(OnConflict::Replace, &self.ctx, &mut self.notices),
-            Err(error) => Some(error.to_string()),
-        };
-        error.into_iter().for_each(|error| self.notices.error(error));
     }
 }
 

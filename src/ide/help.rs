@@ -3,13 +3,8 @@
 use egui::{Context, RichText, Ui};
 
 use super::commands::Menu;
-use super::{fonts, widgets};
-
-const GAME_KEYS: [(&str, &str); 3] = [
-    ("Player 1", "Arrows, Z, X"),
-    ("Player 2", "E S D F, Shift, Tab"),
-    ("Pause menu", "Enter or P"),
-];
+use super::settings::{self, Button, Settings};
+use super::widgets;
 
 /// Returns whether it was closed.
 pub fn shortcuts(ctx: &Context) -> bool {
@@ -21,14 +16,16 @@ pub fn shortcuts(ctx: &Context) -> bool {
             |ui| {
                 ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
                 ui.columns_const(|[first, second, third]| {
-                    [Menu::File, Menu::Cart].into_iter().for_each(|menu| menu_keys(first, menu));
-                    [Menu::Edit, Menu::Help].into_iter().for_each(|menu| menu_keys(second, menu));
-                    menu_keys(third, Menu::View);
-                    section(
-                        third,
-                        "In the game",
-                        GAME_KEYS.map(|(name, keys)| (name, keys.into())),
-                    );
+                    let (settings, mut columns) = (settings::of(ctx), [first, second, third]);
+                    let menus = Menu::ALL.map(|menu| (menu.name(), menu_keys(ctx, menu)));
+                    let players = [0, 1].map(|player| {
+                        (format!("Player {}", player + 1), player_keys(&settings, player))
+                    });
+                    for (title, keys) in menus.into_iter().chain(players) {
+                        let shortest =
+                            columns.iter_mut().min_by_key(|column| column.cursor().top() as i32);
+                        shortest.into_iter().for_each(|column| section(column, &title, &keys));
+                    }
                 });
             },
         );
@@ -37,15 +34,27 @@ pub fn shortcuts(ctx: &Context) -> bool {
     closed || dismissed
 }
 
-fn menu_keys(ui: &mut Ui, menu: Menu) {
-    let keys: Vec<_> = menu.groups().flatten().map(|it| (it.name(), it.key_text(ui))).collect();
-    section(ui, &menu.name(), keys);
+fn menu_keys(ctx: &Context, menu: Menu) -> Vec<(String, String)> {
+    menu.groups().flatten().map(|it| (it.name().into(), it.key_text(ctx))).collect()
 }
 
-fn section(ui: &mut Ui, title: &str, keys: impl IntoIterator<Item = (&'static str, String)>) {
-    ui.label(RichText::new(title).font(fonts::strong(12.0)).weak());
+fn player_keys(settings: &Settings, player: usize) -> Vec<(String, String)> {
+    let keys = |button| {
+        settings
+            .key_map()
+            .keys(player, button)
+            .iter()
+            .map(|key| key.name())
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    Button::ALL.map(|button| (button.name(), keys(button))).into()
+}
+
+fn section(ui: &mut Ui, title: &str, keys: &[(String, String)]) {
+    widgets::section(ui, title);
     ui.add_space(4.0);
-    for (name, key) in keys {
+    for (name, key) in keys.iter().filter(|(_, key)| !key.is_empty()) {
         ui.horizontal(|ui| {
             ui.label(name);
             widgets::from_right(ui, |ui| ui.label(RichText::new(key).small().weak()));

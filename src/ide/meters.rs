@@ -1,4 +1,4 @@
-//! The code's size against PICO-8's three limits.
+//! The code's size against PICO-8's three limits, and syntax that PICO-8 has dropped.
 
 use egui::{Context, Rect, RichText, Sense, Ui, vec2};
 
@@ -6,7 +6,7 @@ use super::task::Task;
 use super::theme;
 use crate::cart::compressed_size;
 use crate::cart::layout::{CHAR_LIMIT, COMPRESSED_LIMIT, TOKEN_LIMIT};
-use crate::lang::Source;
+use crate::lang::{self, Problem, Source};
 
 /// Compressing waits for a pause in typing this long.
 const PAUSE_SECONDS: f64 = 0.25;
@@ -16,35 +16,52 @@ const NEARLY_FULL: f32 = 0.9;
 pub struct Meters {
     source: Source,
     tokens: usize,
+    version: u8,
+    old_syntax: Vec<Problem>,
     /// The last size worked out, which shows until the next is.
     compressed: Option<usize>,
     compress_at: Option<f64>,
-    compressing: Option<Task<Option<usize>>>,
+    compressing: Option<Task<(Option<usize>, Vec<Problem>)>>,
 }
 
 impl Meters {
-    pub fn count(&mut self, ctx: &Context, source: Source) {
+    pub fn count(&mut self, ctx: &Context, source: Source, version: u8) {
+        self.version = version;
         self.tokens = source.tokens();
         self.source = source;
         self.compress_at = Some(ctx.time() + PAUSE_SECONDS);
         ctx.request_repaint();
     }
 
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    pub fn old_syntax(&self) -> &[Problem] {
+        &self.old_syntax
+    }
+
     pub fn keep_up(&mut self, ctx: &Context) {
-        if let Some(size) = self.compressing.as_ref().and_then(Task::result) {
-            (self.compressed, self.compressing) = (size, None);
+        if let Some(found) = self.compressing.as_ref().and_then(Task::result) {
+            ((self.compressed, self.old_syntax), self.compressing) = (found, None);
         }
         let Some(time) = self.compress_at.filter(|_| self.compressing.is_none()) else { return };
         if time > ctx.time() {
             return ctx.request_repaint_after_secs((time - ctx.time()) as f32);
         }
-        let code = self.source.bytes().to_vec();
-        self.compressing = Some(Task::spawn(ctx, move || compressed_size(&code)));
+        let (source, version) = (self.source.clone(), self.version);
+        self.compressing = Some(Task::spawn(ctx, move || {
+            let old_syntax = lang::parse(source.bytes(), version, &[]).old_syntax;
+            (
+                compressed_size(source.bytes()),
+                old_syntax.into_iter().map(|it| source.locate(it)).collect(),
+            )
+        }));
         self.compress_at = None;
     }
 
-    /// From right to left.
-    pub fn ui(&self, ui: &mut Ui) {
+    /// From right to left. Returns whether the warning of old syntax was clicked.
+    pub fn ui(&self, ui: &mut Ui) -> bool {
         let chars = self.source.chars();
         let compressed = self.compressed.filter(|_| chars <= CHAR_LIMIT);
         let too_long = chars > CHAR_LIMIT;
@@ -55,6 +72,10 @@ impl Meters {
             let text = RichText::new("Not all counted").color(theme::colours(ui).error);
             ui.label(text).on_hover_text(problem.to_string());
         }
+        self.old_syntax.first().is_some_and(|problem| {
+            let text = RichText::new("Old syntax").color(theme::colours(ui).warning);
+            ui.link(text).on_hover_text(problem.to_string()).clicked()
+        })
     }
 }
 

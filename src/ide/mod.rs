@@ -2,19 +2,27 @@
 
 mod app;
 mod bars;
+mod changes;
 mod chooser;
 mod code;
+mod command_palette;
 mod commands;
+mod compare;
+mod conflict;
 mod editor;
 mod file_flow;
 mod fonts;
 mod game;
 mod help;
+mod history;
 mod icons;
+mod layout;
 mod meters;
 mod notices;
+mod offers;
 mod open_cart;
 mod player;
+mod settings;
 mod speaker;
 mod task;
 mod theme;
@@ -22,6 +30,9 @@ mod welcome;
 mod widgets;
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 pub use app::App;
 pub use game::Session;
@@ -42,10 +53,24 @@ pub struct WindowError(String);
 
 /// Opens the IDE, on a cart or on the welcome view, and returns when it is closed.
 pub fn open(cart: Option<PathBuf>) -> Result<(), WindowError> {
-    let viewport = egui::ViewportBuilder::default().with_inner_size([1360.0, 840.0]);
-    run_window(viewport.with_min_inner_size([860.0, 540.0]), |ctx| {
-        App::new(ctx, Home::find(), Devices::Real, cart.as_deref())
+    let home = Home::find();
+    run_window(layout::Layout::read(&home).viewport(), |ctx| {
+        let app = App::new(ctx, home, Devices::Real, cart.as_deref());
+        on_termination(ctx, app.is_terminated.clone());
+        app
     })
+}
+
+/// SIGTERM and its kin ask the window to back up its work and close.
+fn on_termination(ctx: &egui::Context, is_terminated: Arc<AtomicBool>) {
+    let ctx = ctx.clone();
+    // With no handler, as with a window that does not answer, the journal has the work.
+    _ = ctrlc::set_handler(move || {
+        is_terminated.store(true, Ordering::Relaxed);
+        ctx.request_repaint();
+        std::thread::sleep(Duration::from_secs(5));
+        std::process::exit(1);
+    });
 }
 
 fn run_window<A: eframe::App>(

@@ -1,5 +1,6 @@
 //! Messages that do not block: news fades, errors stay until they are dismissed.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use egui::{Align, Align2, Area, Context, Frame, Id, Label, Layout, Order, RichText, vec2};
@@ -11,7 +12,22 @@ const SECONDS_SHOWN: f64 = 6.0;
 const MOST_SHOWN: usize = 4;
 const TEXT_WIDTH: f32 = 300.0;
 
+/// A trouble that lasts, and whose notice goes when it does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Topic {
+    Backup,
+    Conflict,
+    Disk,
+    Include,
+    Journal,
+    Save,
+    Settings,
+    Theme,
+    Watch,
+}
+
 struct Notice {
+    topic: Option<Topic>,
     text: String,
     is_error: bool,
     /// A way out, offered as a button.
@@ -20,58 +36,83 @@ struct Notice {
 }
 
 #[derive(Default)]
-pub struct Notices(Vec<Notice>);
+pub struct Notices {
+    shown: Vec<Notice>,
+    /// What was last said of each topic, so that it is not said again once dismissed.
+    said: BTreeMap<Topic, String>,
+}
 
 impl Notices {
     pub fn news(&mut self, text: impl Display) {
-        self.add(text, false, None);
+        self.add(Notice { is_error: false, ..Notice::error(text) });
     }
 
     pub fn error(&mut self, text: impl Display) {
-        self.add(text, true, None);
+        self.add(Notice::error(text));
     }
 
-    pub fn error_with_remedy(&mut self, text: impl Display, remedy: Command) {
-        self.add(text, true, Some(remedy));
+    /// Says what the trouble with `topic` is now, if there is any.
+    pub fn set(&mut self, topic: Topic, text: Option<String>, remedy: Option<Command>) {
+        if self.said.get(&topic) != text.as_ref() {
+            self.clear(topic);
+            if let Some(text) = text {
+                self.add(Notice { topic: Some(topic), remedy, ..Notice::error(&text) });
+                self.said.insert(topic, text);
+            }
+        }
     }
 
-    fn add(&mut self, text: impl Display, is_error: bool, remedy: Option<Command>) {
-        let text = text.to_string();
-        self.0.retain(|notice| notice.text != text);
-        self.0.push(Notice { text, is_error, remedy, first_shown: None });
+    pub fn clear(&mut self, topic: Topic) {
+        self.said.remove(&topic);
+        self.shown.retain(|notice| notice.topic != Some(topic));
+    }
+
+    fn add(&mut self, new: Notice) {
+        self.shown.retain(|notice| notice.text != new.text);
+        self.shown.push(new);
     }
 
     /// Returns the remedy that was clicked, if any.
     pub fn ui(&mut self, ctx: &Context) -> Option<Command> {
         let now = ctx.time();
-        self.0.retain_mut(|notice| {
+        self.shown.retain_mut(|notice| {
             let left = *notice.first_shown.get_or_insert(now) + SECONDS_SHOWN - now;
             if !notice.is_error && left > 0.0 {
                 ctx.request_repaint_after_secs(left as f32);
             }
             notice.is_error || left > 0.0
         });
-        if self.0.is_empty() {
+        if self.shown.is_empty() {
             return None;
         }
         let (mut dismissed, mut remedy) = (None, None);
         let area = Area::new(Id::unique("notices")).order(Order::Foreground);
         area.anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -40.0)).show(ctx, |ui| {
-            let hidden = self.0.len().saturating_sub(MOST_SHOWN);
-            for (index, notice) in self.0.iter().enumerate().skip(hidden) {
+            let hidden = self.shown.len().saturating_sub(MOST_SHOWN);
+            for (index, notice) in self.shown.iter().enumerate().skip(hidden) {
                 if notice.ui(ui, &mut remedy) {
                     dismissed = Some(index);
                 }
             }
         });
         if let Some(index) = dismissed {
-            self.0.remove(index);
+            self.shown.remove(index);
         }
         remedy
     }
 }
 
 impl Notice {
+    fn error(text: impl Display) -> Notice {
+        Notice {
+            topic: None,
+            text: text.to_string(),
+            is_error: true,
+            remedy: None,
+            first_shown: None,
+        }
+    }
+
     /// Returns whether it was dismissed.
     fn ui(&self, ui: &mut egui::Ui, chosen: &mut Option<Command>) -> bool {
         let colours = theme::colours(ui);

@@ -1,25 +1,26 @@
 //! An open cart in the window: its editors, its game and its meters, laid out and kept up to date.
 
-use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
 
+use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
 use super::game::{Game, News, Output, Preview, State};
 use super::meters::Meters;
-use super::notices::Notices;
-use super::{Devices, theme};
+use super::notices::{Notices, Topic};
+use super::{Devices, layout, settings, theme};
 use crate::cart::Cart;
 use crate::console::{Console, Options, Status};
-use crate::edit::{Buffer, Edit, Patch, Step};
+use crate::edit::{Buffer, Edit, Part, Patch, Step};
 
-use crate::project::{Event, OnConflict, Project, Watch};
+use crate::project::files::FileError;
+use crate::project::{Conflict, Event, Journal, Patience, Project};
 
-/// A file is read once it has been left alone this long, so that it is not caught half written.
-const SETTLE_SECONDS: f64 = 0.08;
+/// How often a file that looks half written is looked at again.
+const RETRY: Duration = Duration::from_millis(200);
 const LEAST_EDITOR_WIDTH: f32 = 340.0;
 
 pub struct OpenCart {
@@ -30,9 +31,14 @@ pub struct OpenCart {
     pub meters: Meters,
     output: Output,
     changes: Receiver<Patch>,
-    watched: BTreeSet<PathBuf>,
-    watch: Option<(Watch, Receiver<()>)>,
-    reload_at: Option<f64>,
+    on_disk: Changes,
+    journal: Journal,
+    journal_errors: Receiver<FileError>,
+    has_conflict: bool,
+    /// Nobody asked for this run, so its error must not move the caret.
+    is_run_unasked: bool,
+    /// Counts the warnings gone to.
+    warnings_seen: usize,
 }
 
 impl OpenCart {
@@ -42,6 +48,7 @@ impl OpenCart {
         devices: Devices,
         notices: &mut Notices,
     ) -> OpenCart {
+        let (waker, (failures, journal_errors)) = (ctx.clone(), channel());
         let mut cart = OpenCart {
             editors: editor::all(ctx, &mut project.workspace),
             active: 0,
@@ -49,12 +56,21 @@ impl OpenCart {
             meters: Meters::default(),
             output: Output::default(),
             changes: project.workspace.follow(),
-            watched: BTreeSet::new(),
-            watch: None,
-            reload_at: None,
+            on_disk: Changes::default(),
+            journal: Journal::new(project.home(), move |error| {
+                if failures.send(error).is_ok() {
+                    waker.request_repaint();
+                }
+            }),
+            journal_errors,
+            has_conflict: false,
+            is_run_unasked: false,
+            warnings_seen: 0,
             project,
         };
         cart.code_changed(ctx, notices);
+        // It may be the very file that was saved on the way here.
+        cart.reload(Patience::Wait, ctx, notices);
         cart
     }
 
@@ -68,6 +84,8 @@ impl OpenCart {
         let workspace = &self.project.workspace;
         match command {
             Command::Run => true,
+            Command::Resolve => self.has_conflict,
+            Command::NextWarning => !self.meters.old_syntax().is_empty(),
             Command::Pause => self.game.state() == State::Running,
             Command::Resume => self.game.state() == State::Paused,
             Command::Stop => {
@@ -85,7 +103,16 @@ impl OpenCart {
         // An edit shows where the user is working, so the keyboard goes there too.
         self.game.release_keyboard();
         match command {
-            Command::Run => self.run(ctx, notices),
+            Command::Run => {
+                self.reload(Patience::TakeNow, ctx, notices);
+                self.run(false, ctx, notices);
+            }
+            Command::NextWarning => {
+                let warnings = self.meters.old_syntax().iter().cycle();
+                let place = warnings.map(|it| it.place.clone()).nth(self.warnings_seen);
+                place.inspect(|place| self.reveal(&Target::Place(place)));
+                self.warnings_seen += 1;
+            }
             Command::Pause => self.game.pause(),
             Command::Resume => self.game.resume(),
             Command::Stop => self.game.stop(),
@@ -110,60 +137,97 @@ impl OpenCart {
 
     /// Takes in what has happened since the last frame: on disk, in the game and in the workspace.
     pub fn keep_up(&mut self, ctx: &Context, notices: &mut Notices) {
-        if self.watch.as_ref().is_some_and(|(_, events)| events.try_iter().count() > 0) {
-            self.reload_at = Some(ctx.time() + SETTLE_SECONDS);
-        }
-        if self.reload_at.take_if(|time| *time <= ctx.time()).is_some() {
-            // A file that cannot be read may be in the middle of a checkout. Run reports it.
-            self.reload(OnConflict::Leave, ctx, notices);
-        } else if let Some(time) = self.reload_at {
-            ctx.request_repaint_after_secs((time - ctx.time()) as f32);
+        if self.on_disk.have_come(ctx, notices) && settings::of(ctx).auto_reload {
+            let problems = self.meters.source().problems().to_vec();
+            let (has_taken, _) = self.reload(Patience::Wait, ctx, notices);
+            let has_changed = has_taken || problems != self.meters.source().problems();
+            if has_changed && settings::of(ctx).run_on_change {
+                self.run(true, ctx, notices);
+            }
         }
         for news in self.game.news() {
             self.hear(news, ctx, notices);
         }
         self.follow_changes(ctx, notices);
         self.meters.keep_up(ctx);
+        self.editors.iter_mut().for_each(|editor| editor.warn(self.meters.old_syntax()));
+        self.update_journal();
+        if let Some(error) = self.journal_errors.try_iter().last() {
+            notices.set(
+                Topic::Journal,
+                Some(format!("A crash would lose unsaved work. {error}")),
+                Some(Command::Save),
+            );
+        }
     }
 
-    /// Returns why the cart's file could not be read, if it could not.
+    pub fn update_journal(&mut self) {
+        self.journal.record(&self.project);
+    }
+
+    /// The user is done with it, and with any work that is still unsaved.
+    pub fn close(&mut self, ctx: &Context, notices: &mut Notices) {
+        self.game.finish();
+        for news in self.game.news() {
+            self.hear(news, ctx, notices);
+        }
+        self.journal.decline(&self.project);
+        for topic in [Topic::Conflict, Topic::Disk, Topic::Include, Topic::Journal, Topic::Save] {
+            notices.clear(topic);
+        }
+    }
+
+    /// Returns whether anything was taken in, and a file that could not be.
     pub fn reload(
         &mut self,
-        on_conflict: OnConflict,
+        patience: Patience,
         ctx: &Context,
         notices: &mut Notices,
-    ) -> Option<String> {
-        let reloaded = self.project.reload(on_conflict);
+    ) -> (bool, Option<Conflict>) {
+        let reloaded = self.project.reload(patience);
+        let taken = reloaded.taken.iter().map(|(name, parts)| match *name == self.project.name() {
+            true => format!("{name} ({})", Part::list(parts)),
+            false => name.clone(),
+        });
         if !reloaded.taken.is_empty() {
-            notices.news(format!("Reloaded {}, which changed on disk.", reloaded.taken.join(", ")));
+            notices.news(format!("Reloaded {}.", taken.collect::<Vec<_>>().join(", ")));
         }
-        for name in reloaded.conflicts {
-            notices.news(format!(
-                "{name} changed on disk, but has unsaved work here. Saving will ask which to keep."
-            ));
+        if reloaded.is_unsettled {
+            self.on_disk.ask_again_in(RETRY, ctx);
         }
+        let conflict = reloaded.conflicts.into_iter().next();
+        self.has_conflict = conflict.is_some();
+        let clash = conflict.as_ref().map(|it| {
+            format!("{} has changed on disk in a place that has unsaved work here.", it.name)
+        });
+        notices.set(Topic::Conflict, clash, Some(Command::Resolve));
+        notices.set(
+            Topic::Disk,
+            reloaded.error.map(|error| format!("Keeping the cart as it is here. {error}")),
+            None,
+        );
+        notices.set(
+            Topic::Backup,
+            reloaded.backup_error.map(|error| format!("History cannot be kept. {error}")),
+            None,
+        );
         self.code_changed(ctx, notices);
-        reloaded.error.map(|error| error.to_string())
+        notices.set(
+            Topic::Include,
+            self.meters.source().problems().first().map(ToString::to_string),
+            None,
+        );
+        (!reloaded.taken.is_empty(), conflict)
     }
 
     /// Reads, counts and watches what the code now includes.
-    pub fn code_changed(&mut self, ctx: &Context, notices: &mut Notices) {
+    fn code_changed(&mut self, ctx: &Context, notices: &mut Notices) {
         self.project.load_includes();
-        self.meters.count(ctx, self.project.source());
-        let files = self.project.files();
-        if files != self.watched {
-            self.watched.clone_from(&files);
-            let (ctx, (sender, events)) = (ctx.clone(), channel());
-            let watch = Watch::new(files, move || {
-                if sender.send(()).is_ok() {
-                    ctx.request_repaint();
-                }
-            });
-            let unwatched = |error: &_| {
-                notices.news(format!("Outside changes will be seen only on Run: {error}"))
-            };
-            self.watch = watch.inspect_err(unwatched).ok().map(|watch| (watch, events));
+        self.meters.count(ctx, self.project.source(), self.project.workspace.cart().version);
+        if self.meters.source().problems().is_empty() {
+            notices.clear(Topic::Include);
         }
+        self.on_disk.follow(self.project.files(), ctx, notices);
     }
 
     fn follow_changes(&mut self, ctx: &Context, notices: &mut Notices) {
@@ -179,27 +243,34 @@ impl OpenCart {
         }
     }
 
-    fn run(&mut self, ctx: &Context, notices: &mut Notices) {
-        if let Some(error) = self.reload(OnConflict::Leave, ctx, notices) {
-            notices.error(format!("Running the cart as it is here. {error}"));
-        }
+    fn run(&mut self, is_unasked: bool, ctx: &Context, notices: &mut Notices) {
         // Patches still on their way belong to the last run: this one starts with them in.
         self.follow_changes(ctx, notices);
         self.reveal(&Target::NoError);
         self.output = Output::default();
-        let (program, sandbox) = self.project.launch();
-        self.game.start(Box::new(move || {
-            let options = Options { seed: Project::fresh_seed(), ..Options::default() };
-            Ok(Box::new(Preview { console: Console::new(program, options)?, sandbox }))
-        }));
+        let (program, mut sandbox) = self.project.launch();
+        if let Some(folder) = settings::of(ctx).capture_folder() {
+            sandbox.set_desktop(folder);
+        }
+        self.is_run_unasked = is_unasked;
+        let start = if is_unasked { Game::start_unasked } else { Game::start };
+        start(
+            &mut self.game,
+            Box::new(move || {
+                let options = Options { seed: Project::fresh_seed(), ..Options::default() };
+                Ok(Box::new(Preview { console: Console::new(program, options)?, sandbox }))
+            }),
+        );
     }
 
     fn hear(&mut self, news: News, ctx: &Context, notices: &mut Notices) {
         match news {
             News::Event(event) => self.take_event(event, ctx, notices),
-            News::Silent(text) => notices.news(text),
+            News::Device(text) => notices.news(text),
             News::Status(Status::Failed(error)) => {
-                self.reveal(&Target::Error { place: &error.place, message: &error.message });
+                if !self.is_run_unasked {
+                    self.reveal(&Target::Error { place: &error.place, message: &error.message });
+                }
                 self.output.fail(error);
             }
             News::Status(_) | News::Over => {}
@@ -262,14 +333,17 @@ impl OpenCart {
         } else {
             4.0
         };
-        let panel =
-            Panel::right("game").frame(side).resizable(true).default_size(Game::panel_width(scale));
+        let panel = Panel::right("game")
+            .frame(side)
+            .resizable(true)
+            .default_size(layout::panel_width(ui, "Game").unwrap_or(Game::panel_width(scale)));
         let widest = (width - navigator_width - LEAST_EDITOR_WIDTH).max(Game::panel_width(2.0));
         let game_panel = panel.size_range(Game::panel_width(2.0)..=widest).show(ui, |ui| {
             let label = self.project.workspace.cart().label.as_deref();
             self.game.panel(ui, label, has_keyboard, commands);
             self.output.ui(ui)
         });
+        layout::note_panel_width(ui, "Game", game_panel.response.rect.width());
         if let Some((place, message)) = game_panel.inner {
             self.game.release_keyboard();
             self.reveal(&Target::Error { place: &place, message: &message });
@@ -284,10 +358,13 @@ impl OpenCart {
         let has_keyboard = has_keyboard && !self.game.has_keyboard();
         let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
         let navigator = Panel::left(editor.name()).frame(side).resizable(true);
-        navigator.default_size(navigator_width).size_range(120.0..=width / 3.0).show(ui, |ui| {
+        let navigator = navigator
+            .default_size(layout::panel_width(ui, editor.name()).unwrap_or(navigator_width));
+        let navigator = navigator.size_range(120.0..=width / 3.0).show(ui, |ui| {
             ui.take_available_space();
             editor.navigator(ui, &mut bench);
         });
+        layout::note_panel_width(ui, editor.name(), navigator.response.rect.width());
         let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
         middle.show(ui, |ui| editor.ui(ui, &mut bench));
         self.follow_changes(ui, notices);

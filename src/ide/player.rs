@@ -8,8 +8,9 @@ use super::app::toggle_fullscreen;
 use super::commands::{Command, Shortcuts};
 use super::game::{Game, News, Session, State};
 use super::notices::Notices;
-use super::{Devices, WindowError, run_window, theme};
-use crate::project::Event;
+use super::settings::{self, SettingsFile};
+use super::{Devices, WindowError, run_window};
+use crate::project::{Event, Home};
 
 /// Plays until the session is over or the window is closed, and gives the session back.
 pub fn play<S: Session>(session: S) -> Result<S, WindowError> {
@@ -17,15 +18,11 @@ pub fn play<S: Session>(session: S) -> Result<S, WindowError> {
         ViewportBuilder::default().with_inner_size([640.0; 2]).with_min_inner_size([128.0; 2]);
     let mut game = None;
     run_window(viewport, |ctx| {
-        theme::install(ctx);
+        let mut notices = Notices::default();
+        let settings = SettingsFile::open(ctx, Home::find(), &mut notices);
         let game = game.insert(Game::new(ctx, Devices::Real));
         game.start(Box::new(move || Ok(Box::new(session))));
-        Player {
-            game,
-            shortcuts: Shortcuts::default(),
-            notices: Notices::default(),
-            is_muted: false,
-        }
+        Player { game, shortcuts: Shortcuts::default(), notices, settings, is_muted: false }
     })?;
     let session =
         game.and_then(|mut game| game.finish()).ok_or(WindowError("it closed at once".into()))?;
@@ -36,16 +33,18 @@ struct Player<'a> {
     game: &'a mut Game,
     shortcuts: Shortcuts,
     notices: Notices,
+    settings: SettingsFile,
     is_muted: bool,
 }
 
 impl eframe::App for Player<'_> {
     fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
-        self.game.set_volume(if self.is_muted { 0.0 } else { 1.0 });
+        self.settings.keep_up(ctx, &mut self.notices);
+        self.game.configure(settings::of(ctx), self.is_muted);
         for news in self.game.news() {
             match news {
                 News::Over => ctx.send_viewport_cmd(ViewportCommand::Close),
-                News::Silent(text) | News::Event(Event::Trouble(text)) => self.notices.news(text),
+                News::Device(text) | News::Event(Event::Trouble(text)) => self.notices.news(text),
                 News::Event(Event::Clipboard(text)) => ctx.copy_text(text),
                 News::Event(Event::Title(title)) => {
                     ctx.send_viewport_cmd(ViewportCommand::Title(title))
@@ -58,7 +57,9 @@ impl eframe::App for Player<'_> {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         use Command::*;
         let is_paused = self.game.state() == State::Paused;
-        match self.shortcuts.take(ui, |it| matches!(it, Quit | Fullscreen | Mute | Pause | Resume))
+        match self
+            .shortcuts
+            .take(ui, true, |it| matches!(it, Quit | Fullscreen | Mute | Pause | Resume))
         {
             Some(Quit) => ui.send_viewport_cmd(ViewportCommand::Close),
             Some(Fullscreen) => toggle_fullscreen(ui),

@@ -1,14 +1,24 @@
 //! The window's colours, read from a file of `themes/`, and the egui style made from them.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Color32, Context, CornerRadius, FontId, Id, Margin, Shadow, Stroke, TextStyle, vec2};
 use serde::Deserialize;
 
 use super::fonts;
+use super::settings::from_toml;
+use crate::cart::text_from_bytes;
+use crate::project::Home;
+use crate::project::files::{self, FileError};
 
-const DARK: &str = include_str!("../../themes/dark.toml");
+const BUILT_IN: [(&str, &str); 4] = [
+    ("dark", include_str!("../../themes/dark.toml")),
+    ("light", include_str!("../../themes/light.toml")),
+    ("high-contrast", include_str!("../../themes/high-contrast.toml")),
+    ("pico-8", include_str!("../../themes/pico-8.toml")),
+];
 
 pub const RADIUS: u8 = 5;
 
@@ -54,6 +64,51 @@ pub struct Theme {
     pub syntax: BTreeMap<String, Hex>,
 }
 
+impl Theme {
+    /// The user's own of that name or, failing that, ours.
+    pub fn named(name: &str, home: &Home) -> Result<Theme, String> {
+        let path = folder(home).join(format!("{name}.toml"));
+        match (files::read_bytes(&path), BUILT_IN.iter().find(|(ours, _)| *ours == name)) {
+            (Ok(bytes), _) => Theme::parse(&text_from_bytes(&bytes))
+                .map_err(|error| format!("{}: {error}", path.display())),
+            (Err(FileError::NotFound { .. }), Some((_, text))) => Theme::parse(text),
+            (Err(FileError::NotFound { .. }), None) => Err(format!(
+                "There is no theme \"{name}\"; choose one of {}.",
+                names(home).join(", ")
+            )),
+            (Err(error), _) => Err(error.to_string()),
+        }
+    }
+
+    /// What it leaves out is as in the dark theme or, if it says that it is not dark, the light one.
+    fn parse(text: &str) -> Result<Theme, String> {
+        type Tables = BTreeMap<String, toml::Table>;
+        let own: Tables = from_toml(text)?;
+        let is_light =
+            own.get("window").and_then(|window| window.get("dark")?.as_bool()) == Some(false);
+        let mut whole: Tables = from_toml(BUILT_IN[usize::from(is_light)].1)?;
+        own.into_iter().for_each(|(name, table)| whole.entry(name).or_default().extend(table));
+        toml::Value::from(whole)
+            .try_into()
+            .map_err(|error: toml::de::Error| error.to_string().trim().replace('\n', " "))
+    }
+}
+
+/// Where users put their own.
+pub fn folder(home: &Home) -> PathBuf {
+    home.folder().join("themes")
+}
+
+pub fn names(home: &Home) -> Vec<String> {
+    let files = std::fs::read_dir(folder(home)).into_iter().flatten().flatten();
+    let own =
+        files.filter_map(|file| Some(file.file_name().to_str()?.strip_suffix(".toml")?.to_owned()));
+    let mut own: Vec<String> =
+        own.filter(|name| BUILT_IN.iter().all(|(ours, _)| ours != name)).collect();
+    own.sort();
+    BUILT_IN.iter().map(|(name, _)| name.to_string()).chain(own).collect()
+}
+
 /// The theme in use.
 pub fn of(ctx: &Context) -> Arc<Theme> {
     ctx.data(|data| data.get_temp(Id::NULL)).expect("the theme is installed before the first frame")
@@ -64,10 +119,15 @@ pub fn colours(ctx: &Context) -> Colours {
 }
 
 pub fn install(ctx: &Context) {
-    let theme: Theme = toml::from_str(DARK).expect("the built-in theme is valid");
     fonts::install(ctx);
-    ctx.set_theme(egui::Theme::from_dark_mode(theme.window.dark));
-    ctx.global_style_mut(|style| {
+    apply(ctx, Theme::parse("").expect("the built-in theme is valid"));
+}
+
+pub fn apply(ctx: &Context, theme: Theme) {
+    let brightness = egui::Theme::from_dark_mode(theme.window.dark);
+    ctx.set_theme(brightness);
+    ctx.all_styles_mut(|style| {
+        style.visuals = brightness.default_visuals();
         set_metrics(style);
         set_colours(&mut style.visuals, &theme.window);
     });
@@ -130,4 +190,36 @@ fn set_colours(visuals: &mut egui::Visuals, colours: &Colours) {
     let shadow =
         Shadow { offset: [0, 6], blur: 20, spread: 0, color: Color32::from_black_alpha(90) };
     (visuals.window_shadow, visuals.popup_shadow) = (shadow, shadow);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As the Web Content Accessibility Guidelines define it.
+    fn contrast(a: Color32, b: Color32) -> f32 {
+        let [a, b] = [a, b]
+            .map(egui::Rgba::from)
+            .map(|it| 0.2126 * it.r() + 0.7152 * it.g() + 0.0722 * it.b() + 0.05);
+        a.max(b) / a.min(b)
+    }
+
+    #[test]
+    fn text_can_be_read_in_every_theme() {
+        for (name, text) in BUILT_IN {
+            let Theme { window, syntax } = Theme::parse(text).unwrap();
+            let least = if name == "high-contrast" { 7.0 } else { 4.4 };
+            let prose = [window.text, window.muted, window.good, window.warning, window.error];
+            for colour in syntax.values().map(|hex| hex.0).chain(prose) {
+                assert!(contrast(colour, window.surface) > least, "{colour:?} in {name}");
+            }
+            assert!(contrast(window.on_accent, window.accent) > least, "{name}");
+        }
+    }
+
+    #[test]
+    fn a_bad_colour_is_named() {
+        let error = Theme::parse("[window]\naccent = 'pink'").err().unwrap();
+        assert!(error.contains("\"pink\" is not a colour") && error.contains("accent"), "{error}");
+    }
 }

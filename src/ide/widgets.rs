@@ -33,6 +33,11 @@ pub fn from_right<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 
 pub fn caption(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
+    section(ui, text);
+}
+
+/// The heading of a group of rows.
+pub fn section(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).font(fonts::strong(12.0)).weak());
 }
 

@@ -25,6 +25,8 @@ pub enum FileError {
     Write { path: PathBuf, source: io::Error },
     #[error("{}: {source}", path.display())]
     BadCart { path: PathBuf, source: ReadError },
+    #[error("{}: the file holds a blank cart now, which is not taken for the open one", path.display())]
+    Blank { path: PathBuf },
     #[error("no such file beside the cart; check the name")]
     MissingInclude,
     #[error(
@@ -96,7 +98,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write().map_err(|source| FileError::Write { path: path.into(), source })
 }
 
-pub(super) fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let made = fs::create_dir_all(folder_of(path));
     made.map_err(|source| FileError::Write { path: path.into(), source })?;
     write_atomic(path, bytes)
@@ -107,6 +109,18 @@ pub(super) fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;
     let follow = |link: &PathBuf| Some(folder_of(link).join(fs::read_link(link).ok()?));
     std::iter::successors(Some(path.into()), follow).take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// `path` with every link followed, whether or not its file is there.
+pub fn real_path(path: &Path) -> PathBuf {
+    in_real_folder(&link_target(path))
+}
+
+/// `path` with the links among its folders followed, as far as those folders are there.
+pub(super) fn in_real_folder(path: &Path) -> PathBuf {
+    let real =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.into())
 }
 
 /// The folder that holds `path`, which for a bare name is the current one.

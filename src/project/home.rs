@@ -1,4 +1,4 @@
-//! Cartwright's own folder: backups and the list of recent carts.
+//! Cartwright's own folder, and the list of recent carts in it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -53,19 +53,8 @@ impl Home {
         self.0.join("captures")
     }
 
-    /// Keeps `bytes` under the file's name and the time. It never replaces an earlier backup.
-    pub fn back_up(&self, file_name: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
-        let (stem, ending) = file_name.split_at(file_name.find('.').unwrap_or(file_name.len()));
-        let time = jiff::ZonedDateTime::now().strftime("%Y-%m-%d_%H-%M-%S");
-        let mut path = self.backups().join(format!("{stem}_{time}{ending}"));
-        for copy in 2.. {
-            if !path.exists() {
-                break;
-            }
-            path.set_file_name(format!("{stem}_{time}_{copy}{ending}"));
-        }
-        files::write_with_folders(&path, bytes)?;
-        Ok(path)
+    pub fn journals(&self) -> PathBuf {
+        self.0.join("journal")
     }
 
     /// The latest first. A list that cannot be read is an empty one.

@@ -1,16 +1,26 @@
 //! A cart on disk.
 
+mod backups;
 pub mod export;
 pub mod files;
 mod home;
+mod journal;
 mod open;
+mod reload;
 mod running;
 mod sandbox;
 mod save;
+#[cfg(test)]
+mod tests;
+mod versions;
 mod watch;
 
+pub use backups::{Backup, Reason};
 pub use home::Home;
-pub use open::{OnConflict, Project, Reloaded, file_name};
+pub use journal::{Journal, Offer, Recovered};
+pub use open::{Project, file_name};
+pub use reload::{Conflict, Patience, Reloaded};
 pub use sandbox::{Event, Sandbox, Streams};
-pub use save::{SaveError, Saved};
+pub use save::{OnConflict, SaveError, Saved};
+pub use versions::Version;
 pub use watch::Watch;

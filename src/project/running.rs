@@ -3,7 +3,7 @@
 use super::sandbox::store_in_file;
 use super::{Project, Sandbox, SaveError, files};
 use crate::console::Program;
-use crate::edit::{Buffer, Edit, Step};
+use crate::edit::Buffer;
 
 impl Project {
     /// The cart as it stands here, saved or not, and the world for it to run in.
@@ -22,25 +22,25 @@ impl Project {
 
     /// A running cart's `cstore` into this one: one undoable edit, and only those bytes to disk.
     pub fn store(&mut self, at: usize, bytes: &[u8]) -> Result<(), SaveError> {
-        let was_saved = !self.workspace.is_unsaved(&Buffer::Code);
         let mut cart = self.workspace.cart().clone();
         cart.rom[at..][..bytes.len()].copy_from_slice(bytes);
-        let edit = Edit::new("cstore", self.workspace.cart_patches(&cart));
-        self.workspace.apply(edit, Step::Whole).expect("the patches were just made from it");
+        self.change_to("cstore", &Buffer::Code, &cart);
 
         let Some(known) = self.known.get_mut(&Buffer::Code) else { return Ok(()) };
-        let home = Some(&self.home).filter(|_| !self.has_stored);
-        if let Some([old, new]) = store_in_file(&known.path, at, bytes, home)? {
+        if !self.has_stored && known.path.exists() {
+            self.home.back_up(&known.path, &files::read_bytes(&known.path)?)?;
             self.has_stored = true;
-            // An outside change that has not been taken in yet must still look like one.
-            if old == known.bytes {
-                self.original = files::parse_cart(&new, &known.path)?.original;
-                known.bytes = new;
-                if was_saved {
-                    self.workspace.mark_saved(&Buffer::Code);
-                }
-            }
         }
+        // An outside change that has not been taken in yet must still look like one.
+        if let Some([old, new]) = store_in_file(&known.path, at, bytes, None)?
+            && old == known.bytes
+        {
+            self.original = files::parse_cart(&new, &known.path)?.original;
+            known.bytes = new;
+        }
+        let mut saved = self.workspace.saved_file(&Buffer::Code);
+        saved.rom[at..][..bytes.len()].copy_from_slice(bytes);
+        self.workspace.set_saved(&Buffer::Code, saved);
         Ok(())
     }
 }

@@ -26,18 +26,13 @@ fn drop_file(ide: &mut Ide, name: &str) {
     ide.settle();
 }
 
-fn give_path(ide: &mut Ide, name: &str) {
-    ide.chord(CTRL, Key::A);
-    ide.type_text(&format!("{}\n", ide.folder.at(name).display()));
-}
-
 #[test]
 fn a_new_cart_is_named_on_its_first_save_and_is_then_recent() {
     let mut ide = Ide::with_files(&[]);
     ide.click("New cart");
     ide.type_text("x=1");
     ide.chord(CTRL, Key::S);
-    give_path(&mut ide, "first");
+    ide.give_path("first");
     assert!(ide.folder.read("first.p8").starts_with(&cart("x=1")));
     ide.choose("File", "Close cart");
     ide.click("first.p8");
@@ -57,7 +52,7 @@ fn new_then_save_leaves_the_last_cart_alone_unless_replacing_is_confirmed() {
     ide.chord(CTRL, Key::N);
     ide.type_text("new");
     ide.chord(CTRL, Key::S);
-    give_path(&mut ide, "game.p8");
+    ide.give_path("game.p8");
     assert_eq!(ide.folder.read("game.p8"), cart("old"));
     ide.click("Replace");
     assert!(ide.folder.read("game.p8").starts_with(&cart("new")));
@@ -117,10 +112,10 @@ fn a_save_that_fails_says_so_and_offers_another_place() {
     let mut ide = Ide::with_code("a");
     ide.type_text("b");
     ide.chord(CTRL | SHIFT, Key::S);
-    give_path(&mut ide, "missing/game.p8");
+    ide.give_path("missing/game.p8");
     assert!(ide.shows("Not saved.") && ide.shows("Unsaved"));
     ide.click("Save as…");
-    give_path(&mut ide, "copy.p8");
+    ide.give_path("copy.p8");
     assert_eq!((ide.folder.read("copy.p8"), ide.folder.read("game.p8")), (cart("ba"), cart("a")));
 }
 
@@ -146,6 +141,6 @@ fn a_change_on_both_sides_asks_and_keeps_the_other_in_the_backups() {
         ide.chord(CTRL, Key::S);
         ide.click(answer);
         assert_eq!((ide.code(), ide.folder.read("game.p8")), (kept, cart(kept)));
-        assert_eq!(ide.folder.backups(), [cart(lost)]);
+        assert!(ide.folder.backups().contains(&cart(lost)));
     }
 }

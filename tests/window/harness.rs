@@ -43,6 +43,7 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, text: &str) {
+        fs::create_dir_all(self.at(name).parent().unwrap()).unwrap();
         fs::write(self.at(name), text).unwrap();
     }
 
@@ -50,9 +51,12 @@ impl Folder {
         fs::read_to_string(self.at(name)).unwrap_or_default()
     }
 
+    /// The earliest first.
     pub fn backups(&self) -> Vec<String> {
         let entries = fs::read_dir(self.at("home/backup")).into_iter().flatten();
-        entries.map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
+        let mut paths: Vec<_> = entries.map(|entry| entry.unwrap().path()).collect();
+        paths.sort();
+        paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
     }
 }
 
@@ -69,9 +73,17 @@ impl Ide {
 
     /// Opened on the first of these files or, with none, on the welcome view.
     pub fn with_files(files: &[(&str, &str)]) -> Ide {
-        let folder = Folder::with(files);
-        let (home, first) =
-            (Home::at(folder.at("home")), files.first().map(|(name, _)| folder.at(name)));
+        Ide::open(Folder::with(files), files.first().map(|(name, _)| *name))
+    }
+
+    /// Ends the window as a panic would, with nobody asked, and opens another.
+    pub fn restart(self, cart: Option<&str>) -> Ide {
+        drop(self.window);
+        Ide::open(self.folder, cart)
+    }
+
+    fn open(folder: Folder, cart: Option<&str>) -> Ide {
+        let (home, first) = (Home::at(folder.at("home")), cart.map(|name| folder.at(name)));
         let builder = Harness::builder().with_size([1100.0, 700.0]).with_step_dt(1.0 / 60.0);
         let window =
             builder.with_os(egui::os::OperatingSystem::Nix).with_max_steps(100).build_eframe(
@@ -134,6 +146,16 @@ impl Ide {
             self.window.event(Event::PointerButton { pos, button, pressed, modifiers });
         }
         self.settle();
+    }
+
+    /// In our own dialog for Open and Save as.
+    pub fn give_path(&mut self, name: &str) {
+        self.chord(CTRL, Key::A);
+        self.type_text(&format!("{}\n", self.folder.at(name).display()));
+    }
+
+    pub fn rom(&self) -> &[u8] {
+        &self.window.state().workspace().unwrap().cart().rom[..]
     }
 
     pub fn code(&self) -> &str {

@@ -6,3 +6,5 @@ mod game;
 mod harness;
 #[cfg(target_os = "linux")]
 mod real;
+mod recovery;
+mod settings;

@@ -7,6 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use cartwright::cart::palette;
+use cartwright::project::Home;
 
 use crate::harness::{Folder, cart, eventually};
 
@@ -167,4 +168,25 @@ fn the_sound_device_is_given_the_right_pitch() {
     spans.sort_unstable();
     let pitch = 10.0 * RATE as f64 / spans[spans.len() / 2] as f64;
     assert!((pitch - 440.0).abs() < 4.0, "heard {pitch} Hz");
+}
+
+#[test]
+fn sigterm_backs_up_and_sigkill_leaves_a_journal() {
+    let folder = Folder::with(&[("game.p8", &cart("")), ("alsa.conf", "")]);
+    let home = Home::at(folder.at("home"));
+    let is_journalled = |text: &str| {
+        let journals = std::fs::read_dir(home.journals()).into_iter().flatten().flatten();
+        journals
+            .filter_map(|it| std::fs::read_to_string(it.path()).ok())
+            .any(|it| it.contains(text))
+    };
+    for (signal, offers) in [("TERM", 1), ("KILL", 2)] {
+        let mut desktop = Desktop::run(&folder, &["game"]);
+        desktop.xdotool(&["type", &signal.to_lowercase()]);
+        eventually("the journal", || is_journalled(&signal.to_lowercase()));
+        assert_eq!(home.offers().0.len(), offers - 1);
+        desktop.tool("sh", &["-c", &format!("kill -{signal} {}", desktop.program.0.id())]);
+        assert_eq!(desktop.program.0.wait().unwrap().success(), signal == "TERM");
+        assert_eq!((home.offers().0.len(), folder.backups()), (offers, vec![cart("term")]));
+    }
 }

@@ -9,9 +9,11 @@ use egui::{Align2, FontId, Painter, Pos2, Rect, TextFormat, Ui, Vec2, pos2, vec2
 use super::page::Page;
 use crate::edit::{cells, text};
 use crate::ide::fonts::MONOSPACE_ADVANCE;
+use crate::ide::settings;
 use crate::ide::theme::Colours;
 
-const CELL: Vec2 = vec2(8.0, 20.0);
+/// As a share of the font's size.
+const CELL: Vec2 = vec2(MONOSPACE_ADVANCE, 1.5);
 /// Room above the first row, and on either side of the line numbers.
 const PADDING: Vec2 = vec2(14.0, 8.0);
 
@@ -28,7 +30,7 @@ pub struct Grid {
 impl Grid {
     pub fn new(ui: &Ui, page: &Page) -> Grid {
         let density = ui.pixels_per_point();
-        let cell = CELL.round_to_pixels(density);
+        let cell = (CELL * f32::from(settings::of(ui).font_size)).round_to_pixels(density);
         let digits = (page.lines.all().len().ilog10() + 1).max(3);
         Grid {
             font: FontId::monospace(cell.x / MONOSPACE_ADVANCE),
@@ -72,18 +74,15 @@ impl Grid {
             let y = self.position(row, 0).y;
             let band = Rect::from_x_y_ranges(self.frame.x_range(), y..=y + self.cell.y);
             let mut number_colour = if row == caret_row { colours.text } else { colours.faint };
-            if let Some((_, message)) = page.error.as_ref().filter(|(at, _)| *at == row) {
-                number_colour = colours.error;
-                whole.rect_filled(band, 0, colours.error.gamma_multiply(0.13));
+            let errors = page.error.iter().map(|error| (error, colours.error));
+            let mut remarks =
+                errors.chain(page.warnings.iter().map(|warning| (warning, colours.warning)));
+            if let Some(((_, message), colour)) = remarks.find(|((at, _), _)| *at == row) {
+                number_colour = colour;
+                whole.rect_filled(band, 0, colour.gamma_multiply(0.13));
                 let x = self.position(row, page.lines.all()[row].width + 3).x;
                 let font = FontId::proportional(12.0);
-                code.text(
-                    pos2(x, band.center().y),
-                    Align2::LEFT_CENTER,
-                    message,
-                    font,
-                    colours.error,
-                );
+                code.text(pos2(x, band.center().y), Align2::LEFT_CENTER, message, font, colour);
             } else if row == caret_row && page.selection.is_empty() {
                 whole.rect_filled(band, 0, colours.current_line);
             }

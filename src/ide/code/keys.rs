@@ -81,6 +81,8 @@ pub fn move_caret(page: &mut Page, key: Key, modifiers: Modifiers) -> bool {
     let head = match key {
         Key::ArrowLeft if by_word(modifiers) => text::word_left(text, head),
         Key::ArrowRight if by_word(modifiers) => text::word_right(text, head),
+        // AltGr can arrive as Ctrl and Alt, and types a character with these.
+        Key::W | Key::E if modifiers.alt => return false,
         Key::ArrowLeft | Key::W if modifiers.command => text::line_at(text, head).start,
         Key::ArrowRight | Key::E if modifiers.command => text::line_at(text, head).end,
         Key::ArrowLeft if collapses => anchor.min(head),

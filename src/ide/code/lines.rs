@@ -93,6 +93,11 @@ impl Lines {
         Some(moved)
     }
 
+    pub fn forget_colours(&mut self) {
+        self.arriving = None;
+        self.lines.iter_mut().for_each(|line| (line.spans, line.is_coloured) = Default::default());
+    }
+
     /// Colours what the budget allows and leaves the rest to a thread. Returns whether all is done.
     pub fn colour(&mut self, syntax: &Arc<Syntax>) -> bool {
         let began = Instant::now();

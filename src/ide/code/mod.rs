@@ -26,6 +26,7 @@ use super::editor::{Bench, Editor, Target, hold_focus};
 use super::{icons, theme, widgets};
 use crate::cart::tabs;
 use crate::edit::{Buffer, Edit, Patch, Selection, Step, Workspace, text};
+use crate::lang::Problem;
 
 /// A pause in typing this long starts a new undo step.
 const BURST_SECONDS: f64 = 1.5;
@@ -66,7 +67,9 @@ pub struct CodeEditor {
     tabs_overflow: bool,
     view: View,
     finder: Finder,
+    theme: Arc<theme::Theme>,
     syntax: Arc<Syntax>,
+    warnings: Vec<Problem>,
     last_typed: f64,
 }
 
@@ -80,7 +83,9 @@ impl CodeEditor {
             tabs_overflow: false,
             view: View::default(),
             finder: Finder::default(),
+            theme: theme::of(ctx),
             syntax: Arc::new(Syntax::new(&theme::of(ctx))),
+            warnings: Vec::new(),
             last_typed: 0.0,
         }
     }
@@ -157,6 +162,30 @@ impl CodeEditor {
         }
     }
 
+    fn follow_theme(&mut self, ctx: &egui::Context) {
+        if !Arc::ptr_eq(&self.theme, &theme::of(ctx)) {
+            self.theme = theme::of(ctx);
+            self.syntax = Arc::new(Syntax::new(&self.theme));
+            self.others
+                .values_mut()
+                .chain([&mut self.page])
+                .for_each(|page| page.lines.forget_colours());
+        }
+    }
+
+    fn warnings_in_view(&self) -> Vec<(usize, String)> {
+        let is_here = |problem: &&Problem| match (&self.current.buffer, &problem.place.file) {
+            (Buffer::Include(name), Some(file)) => name == file,
+            (Buffer::Code, None) => self.current.tab == problem.place.tab,
+            _ => false,
+        };
+        self.warnings
+            .iter()
+            .filter(is_here)
+            .map(|it| (it.place.line as usize - 1, it.message.clone()))
+            .collect()
+    }
+
     fn add_tab(&mut self, bench: &mut Bench) {
         let end = bench.workspace.cart().code.len();
         let selections = [end, end + tabs::TAB_BREAK.len()].map(Selection::caret);
@@ -231,6 +260,8 @@ impl Editor for CodeEditor {
         }
         widgets::header(ui, |ui| self.strip(ui, bench));
         self.find_bar(ui, bench);
+        self.follow_theme(ui);
+        self.page.warnings = self.warnings_in_view();
         if !self.page.lines.colour(&self.syntax) {
             ui.request_repaint_after(COLOUR_POLL);
         }
@@ -292,6 +323,10 @@ impl Editor for CodeEditor {
         self.change(Change::whole(command.name(), tool(text, selection)), bench);
     }
 
+    fn warn(&mut self, warnings: &[Problem]) {
+        self.warnings = warnings.into();
+    }
+
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool {
         match *target {
             Target::Edit(edit) => {
@@ -302,7 +337,7 @@ impl Editor for CodeEditor {
                     edit.selections.map_or(Selection::caret(patch.at), |[_, after]| after);
                 self.select(patch.buffer.clone(), selection, Scroll::Centred, workspace);
             }
-            Target::Error { place, message } => {
+            Target::Error { place, .. } | Target::Place(place) => {
                 let buffer = place.file.clone().map_or(Buffer::Code, Buffer::Include);
                 if workspace.text(&buffer).is_none() {
                     return false;
@@ -310,7 +345,10 @@ impl Editor for CodeEditor {
                 self.turn_to(PageId { buffer, tab: place.tab }, workspace);
                 self.finder.has_keyboard = false;
                 let row = self.page.go_to_line(place.line as usize);
-                self.page.error = Some((row, message.lines().next().unwrap_or_default().into()));
+                if let Target::Error { message, .. } = target {
+                    self.page.error =
+                        Some((row, message.lines().next().unwrap_or_default().into()));
+                }
             }
             Target::NoError => {
                 self.others.values_mut().chain([&mut self.page]).for_each(|page| page.error = None);

@@ -3,7 +3,7 @@
 use egui::Vec2;
 
 use super::lines::Lines;
-use crate::edit::{Selection, cells, text};
+use crate::edit::{Selection, cells, diff, differing, text};
 
 /// How to bring the caret into view on the next frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,7 @@ pub struct Page {
     pub visible_rows: usize,
     /// A row and what went wrong there. It lasts until the text changes.
     pub error: Option<(usize, String)>,
+    pub warnings: Vec<(usize, String)>,
 }
 
 impl Page {
@@ -34,10 +35,17 @@ impl Page {
     }
 
     pub fn follow(&mut self, text: &str) {
-        if let Some(moved) = self.lines.follow(text) {
-            self.selection = self.selection.map(|at| cells::snap(text, moved(at)));
-            self.error = None;
-        }
+        let Some((removed, _)) = differing(self.text(), text) else { return };
+        // A reload can change lines both above and below the caret, which then stays on its own.
+        let is_around = removed.start < self.selection.head && self.selection.head < removed.end;
+        let (row, column) = self.caret();
+        let row = is_around.then(|| diff::row_after(self.text(), text, row));
+        let Some(moved) = self.lines.follow(text) else { return };
+        self.selection = match row {
+            Some(row) => Selection::caret(self.lines.offset_near(row, column as f32)),
+            None => self.selection.map(|at| cells::snap(text, moved(at))),
+        };
+        self.error = None;
     }
 
     pub fn select(&mut self, selection: Selection, scroll: Scroll) {

@@ -4,6 +4,7 @@ use egui::{Event, Key, PointerButton, Pos2, Rect, Vec2};
 
 use super::keyboard;
 use crate::console::{Dropped, Input};
+use crate::ide::settings::KeyMap;
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const POINTS_A_NOTCH: f32 = 40.0;
@@ -65,6 +66,7 @@ pub fn actions(event: &Event, screen: Rect) -> Vec<Action> {
 
 #[derive(Default)]
 pub struct Controls {
+    pub key_map: KeyMap,
     keys: Vec<Key>,
     buttons: u8,
     pointer: Pos2,
@@ -108,15 +110,15 @@ impl Controls {
     }
 
     /// The next tick's input, with the buttons of `gamepads` added, one a player.
-    pub fn take(&mut self, gamepads: impl Iterator<Item = u8>) -> Input {
+    pub fn take(&mut self, gamepads: impl Iterator<Item = Option<u8>>) -> Input {
         let SinceTick { mut keys, buttons, typed, wheel, motion, pasted, dropped } =
             std::mem::take(&mut self.since_tick);
         keys.extend(&self.keys);
         let mut input = Input { typed, pasted, dropped, ..Input::default() };
-        input.buttons[..2].copy_from_slice(&keyboard::buttons(&keys));
+        input.buttons[..2].copy_from_slice(&self.key_map.buttons(&keys));
         for (player, pad) in input.buttons.iter_mut().zip(gamepads) {
-            *player |= pad;
-            input.gamepads += 1;
+            *player |= pad.unwrap_or(0);
+            input.gamepads += u8::from(pad.is_some());
         }
         keys.into_iter().filter_map(keyboard::scancode).for_each(|code| input.keys.set(code, true));
         input.mouse.x = self.pointer.x.floor() as i16;
@@ -141,7 +143,7 @@ mod tests {
         for (key, is_down) in [(Key::X, true), (Key::X, false), (Key::E, true)] {
             controls.act(Action::Key { key, is_down });
         }
-        assert_eq!(controls.take([1, 0, 16].into_iter()).buttons[..3], [33, 4, 16]);
+        assert_eq!(controls.take([Some(1), None, Some(16)].into_iter()).buttons[..3], [33, 4, 16]);
         assert_eq!(controls.take([].into_iter()).buttons[..3], [0, 4, 0]);
     }
 }

@@ -1,12 +1,6 @@
-//! Keys as the console's buttons and scancodes. Both go by position, whatever the layout.
+//! Keys as the console's scancodes, which go by position, and as its characters.
 
 use egui::Key::{self, *};
-
-/// For two players: left, right, up, down, O, X and pause.
-const BUTTONS: [[&[Key]; 7]; 2] = [
-    [&[ArrowLeft], &[ArrowRight], &[ArrowUp], &[ArrowDown], &[Z, C, N], &[X, V, M], &[Enter, P]],
-    [&[S], &[F], &[E], &[D], &[ShiftLeft], &[Tab, W, Q, A], &[]],
-];
 
 /// Runs of keys whose USB scancodes follow one another, each with its first code.
 #[rustfmt::skip]
@@ -24,15 +18,6 @@ const SCANCODES: [(u8, &[Key]); 4] = [
     (100, &[IntlBackslash]),
     (224, &[ControlLeft, ShiftLeft, AltLeft, SuperLeft, ControlRight, ShiftRight, AltRight, SuperRight]),
 ];
-
-/// Each keyboard player's button bits.
-pub fn buttons(held: &[Key]) -> [u8; 2] {
-    BUTTONS.map(|player| {
-        let down =
-            (0..player.len()).filter(|&bit| player[bit].iter().any(|key| held.contains(key)));
-        down.map(|bit| 1 << bit).sum()
-    })
-}
 
 pub fn scancode(key: Key) -> Option<u8> {
     SCANCODES

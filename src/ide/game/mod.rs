@@ -20,6 +20,7 @@ pub use self::runner::{Launch, News};
 use self::runner::{Order, Runner};
 pub use self::session::{Preview, Session};
 use super::Devices;
+use super::settings::Settings;
 use crate::cart::Picture;
 use crate::console::Status;
 use crate::project::Event;
@@ -42,7 +43,8 @@ pub struct Game {
     was_listening: bool,
     /// When a key was last pressed in this run.
     last_press: Option<f64>,
-    volume: f32,
+    /// The settings that the thread has, and whether it is muted.
+    configured: (Arc<Settings>, bool),
     texture: Option<TextureHandle>,
     /// Counts the runs, so that late news of one is not taken for the next's.
     run: u64,
@@ -64,7 +66,7 @@ impl Game {
             has_keyboard: false,
             was_listening: false,
             last_press: None,
-            volume: 1.0,
+            configured: Default::default(),
             texture: None,
             run: 0,
             orders,
@@ -92,6 +94,13 @@ impl Game {
         self.enter(State::Running, Order::Start(self.run, launch));
     }
 
+    /// Leaves the keyboard wherever it is.
+    pub fn start_unasked(&mut self, launch: Launch) {
+        let had_keyboard = self.has_keyboard;
+        self.start(launch);
+        self.has_keyboard = had_keyboard;
+    }
+
     pub fn pause(&mut self) {
         self.enter(State::Paused, Order::Pause);
     }
@@ -104,10 +113,10 @@ impl Game {
         self.enter(State::Idle, Order::Stop);
     }
 
-    /// From 0 to 1.
-    pub fn set_volume(&mut self, volume: f32) {
-        if std::mem::replace(&mut self.volume, volume) != volume {
-            self.order(Order::Volume(volume));
+    pub fn configure(&mut self, settings: Arc<Settings>, is_muted: bool) {
+        if !Arc::ptr_eq(&self.configured.0, &settings) || self.configured.1 != is_muted {
+            self.configured = (settings.clone(), is_muted);
+            self.order(Order::Configure { settings, is_muted });
         }
     }
 

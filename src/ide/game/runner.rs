@@ -1,6 +1,7 @@
 //! The game's thread: ticks a session by real time, feeds the speaker and reports back.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
@@ -10,6 +11,7 @@ use super::{Mailbox, Session, dropped};
 use crate::cart::Picture;
 use crate::console::{CartError, Status, TICKS_PER_SECOND};
 use crate::ide::Devices;
+use crate::ide::settings::Settings;
 use crate::ide::speaker::Speaker;
 use crate::project::Event;
 
@@ -26,8 +28,10 @@ pub enum Order {
     Pause,
     Resume,
     Stop,
-    /// From 0 to 1.
-    Volume(f32),
+    Configure {
+        settings: Arc<Settings>,
+        is_muted: bool,
+    },
     Act(Action),
     Drop(PathBuf),
     Patch(usize, Vec<u8>),
@@ -36,8 +40,8 @@ pub enum Order {
 
 pub enum News {
     Event(Event),
-    /// Why there is no sound. It is said once.
-    Silent(String),
+    /// About the speaker or a gamepad.
+    Device(String),
     /// The console's status has changed, or the code did not compile.
     Status(Status),
     /// The session takes no more ticks.
@@ -99,7 +103,10 @@ impl Runner {
                 Ok(Order::Pause) => self.next_tick = None,
                 Ok(Order::Resume) => self.resume(),
                 Ok(Order::Stop) => self.stop(),
-                Ok(Order::Volume(volume)) => self.volume = volume,
+                Ok(Order::Configure { settings, is_muted }) => {
+                    self.volume = if is_muted { 0.0 } else { f32::from(settings.volume) / 100.0 };
+                    self.controls.key_map = settings.key_map();
+                }
                 Ok(Order::Act(action)) => self.controls.act(action),
                 Ok(Order::Drop(path)) => match dropped::read(&path) {
                     Ok(file) => self.controls.act(Action::Dropped(file)),
@@ -152,7 +159,7 @@ impl Runner {
         match Speaker::open() {
             Ok(speaker) => self.speaker = Some(speaker),
             Err(error) => SAID_SILENT
-                .call_once(|| self.tell(News::Silent(format!("Playing silently: {error}.")))),
+                .call_once(|| self.tell(News::Device(format!("Playing silently: {error}.")))),
         }
     }
 
@@ -160,10 +167,13 @@ impl Runner {
         if self.speaker.as_ref().is_some_and(Speaker::is_lost) {
             self.open_speaker();
         }
+        for plugged_in in self.gamepads.as_mut().map(Gamepads::poll).unwrap_or_default() {
+            self.tell(News::Device(plugged_in));
+        }
         let Some(session) = &mut self.session else { return };
         let before = session.console().status().clone();
         let goes_on =
-            session.tick(self.controls.take(self.gamepads.iter_mut().flat_map(Gamepads::poll)));
+            session.tick(self.controls.take(self.gamepads.iter().flat_map(Gamepads::held)));
         let console = session.console();
         if let Some(speaker) = self.speaker.as_mut().filter(|_| self.volume > 0.0) {
             speaker.play(console.samples(), self.volume);

@@ -1,7 +1,7 @@
 use crate::cart::{self, Cart, Format, Original};
 use crate::console::{Console, Input, Options, Status};
 use crate::edit::{Buffer, Edit, Patch, Step};
-use crate::project::{Event, Home, OnConflict, Project, files};
+use crate::project::{Event, Home, Patience, Project, files};
 use std::fs;
 use std::path::PathBuf;
 
@@ -145,7 +145,7 @@ fn cstore_into_the_open_cart_writes_only_its_bytes_and_can_be_undone() {
     let backup = fs::read_dir(world.at("home/backup")).unwrap().map(|entry| entry.unwrap().path());
     assert_eq!(backup.map(|path| fs::read_to_string(path).unwrap()).collect::<Vec<_>>(), [before]);
     assert!(
-        project.reload(OnConflict::Leave).conflicts.is_empty()
+        project.reload(Patience::TakeNow).conflicts.is_empty()
             && project.workspace.has_unsaved_work()
     );
     project.workspace.undo();
