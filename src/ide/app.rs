@@ -10,7 +10,7 @@ use super::command_palette::CommandPalette;
 use super::commands::{Command, Shortcuts};
 use super::file_flow::{Dialog, Next};
 use super::history::History;
-use super::layout::Layout;
+use super::layout::{self, Layout};
 use super::notices::Notices;
 use super::open_cart::OpenCart;
 use super::settings::{self, SettingsDialog, SettingsFile};
@@ -123,8 +123,8 @@ impl App {
             Command::ZoomIn => settings::change(ctx, |it| it.step_scale(1)),
             Command::ZoomOut => settings::change(ctx, |it| it.step_scale(-1)),
             Command::ZoomReset => settings::change(ctx, |it| it.scale = 100),
-            Command::AutoReload => settings::change(ctx, |it| it.auto_reload ^= true),
-            Command::RunOnChange => settings::change(ctx, |it| it.run_on_change ^= true),
+            Command::AutoReload => self.switch(command, |it| &mut it.auto_reload),
+            Command::RunOnChange => self.switch(command, |it| &mut it.run_on_change),
             Command::Settings => {
                 self.dialog = Some(Dialog::Settings(SettingsDialog::new(&self.home)))
             }
@@ -145,6 +145,12 @@ impl App {
                 }
             }
         }
+    }
+
+    fn switch(&mut self, command: Command, setting: fn(&mut settings::Settings) -> &mut bool) {
+        settings::change(&self.ctx, |settings| *setting(settings) ^= true);
+        let state = if self.is_on(command) { "on" } else { "off" };
+        self.notices.news(format!("{} is {state}.", command.name()));
     }
 
     fn open_untitled(&mut self, cart: Cart, name: &str) {
@@ -228,7 +234,8 @@ impl eframe::App for App {
         self.offers_ui(ui);
         self.main_ui(ui, has_keyboard, &mut commands);
         self.dialog_ui();
-        commands.extend(self.notices.ui(ui));
+        let game_width = self.cart().and_then(|_| layout::panel_width(ui, "Game"));
+        commands.extend(self.notices.ui(ui, game_width.unwrap_or(0.0)));
 
         for command in commands {
             self.perform(command);

@@ -145,7 +145,7 @@ impl Command {
     pub fn key_text(self, ctx: &Context) -> String {
         self.keys_in(&settings::of(ctx))
             .next()
-            .map(|key| ctx.format_shortcut(&key))
+            .map(|key| shortcut_text(ctx, key))
             .unwrap_or_default()
     }
 
@@ -164,6 +164,13 @@ impl Command {
             .filter(move |key| chosen.is_none() && !is_given_away(key));
         chosen.into_iter().flatten().map(|chord| chord.0).chain(usual)
     }
+}
+
+/// As this platform writes it, with punctuation as it is on the key.
+pub fn shortcut_text(ctx: &Context, shortcut: KeyboardShortcut) -> String {
+    let (text, key) = (ctx.format_shortcut(&shortcut), shortcut.logical_key);
+    let symbol = if key == Key::Minus { "-" } else { key.symbol_or_name() };
+    if symbol.is_ascii() { text.replace(key.name(), symbol) } else { text }
 }
 
 /// Picks shortcuts out of the keyboard's events, keeping them in order with what is typed.

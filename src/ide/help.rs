@@ -14,7 +14,9 @@ pub fn shortcuts(ctx: &Context) -> bool {
         egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(
             ui,
             |ui| {
+                ui.set_width(ui.available_width() - 14.0);
                 ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
+                ui.spacing_mut().interact_size.y = 22.0;
                 ui.columns_const(|[first, second, third]| {
                     let (settings, mut columns) = (settings::of(ctx), [first, second, third]);
                     let menus = Menu::ALL.map(|menu| (menu.name(), menu_keys(ctx, menu)));

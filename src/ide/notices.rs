@@ -72,8 +72,8 @@ impl Notices {
         self.shown.push(new);
     }
 
-    /// Returns the remedy that was clicked, if any.
-    pub fn ui(&mut self, ctx: &Context) -> Option<Command> {
+    /// Keeps clear of a panel this wide on the right. Returns the remedy that was clicked, if any.
+    pub fn ui(&mut self, ctx: &Context, panel_width: f32) -> Option<Command> {
         let now = ctx.time();
         self.shown.retain_mut(|notice| {
             let left = *notice.first_shown.get_or_insert(now) + SECONDS_SHOWN - now;
@@ -87,7 +87,7 @@ impl Notices {
         }
         let (mut dismissed, mut remedy) = (None, None);
         let area = Area::new(Id::unique("notices")).order(Order::Foreground);
-        area.anchor(Align2::RIGHT_BOTTOM, vec2(-12.0, -40.0)).show(ctx, |ui| {
+        area.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0 - panel_width, -44.0)).show(ctx, |ui| {
             let hidden = self.shown.len().saturating_sub(MOST_SHOWN);
             for (index, notice) in self.shown.iter().enumerate().skip(hidden) {
                 if notice.ui(ui, &mut remedy) {

@@ -33,7 +33,7 @@ impl App {
             Panel::top(format!("offer {index}")).frame(frame).exact_size(40.0).show(ui, |ui| {
                 widgets::from_right(ui, |ui| {
                     if ui
-                        .button("Not now")
+                        .button("Dismiss")
                         .on_hover_text("It stays in that cart's History")
                         .clicked()
                     {

@@ -137,7 +137,7 @@ impl OpenCart {
 
     /// Takes in what has happened since the last frame: on disk, in the game and in the workspace.
     pub fn keep_up(&mut self, ctx: &Context, notices: &mut Notices) {
-        if self.on_disk.have_come(ctx, notices) && settings::of(ctx).auto_reload {
+        if settings::of(ctx).auto_reload && self.on_disk.have_come(ctx, notices) {
             let problems = self.meters.source().problems().to_vec();
             let (has_taken, _) = self.reload(Patience::Wait, ctx, notices);
             let has_changed = has_taken || problems != self.meters.source().problems();

@@ -100,7 +100,8 @@ pub fn tab(ui: &mut Ui, prefix: &str, name: &str, selected: bool) -> Response {
         ui.painter().layout_no_wrap(text.into(), FontId::proportional(13.0), Color32::PLACEHOLDER)
     };
     let (first, second) = (layout(prefix), layout(name));
-    let name_x = PADDING + first.size().x + if name.is_empty() { 0.0 } else { GAP };
+    let name_x =
+        PADDING + first.size().x + if name.is_empty() || prefix.is_empty() { 0.0 } else { GAP };
     let size = vec2(name_x + second.size().x + PADDING, ui.available_height().min(40.0));
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
     let label = if name.is_empty() { prefix } else { name };

@@ -77,7 +77,7 @@ fn an_untitled_cart_is_offered_after_a_crash_and_can_be_put_off() {
     assert!(ide.code() == "idea=1" && !ide.shows("has unsaved work"));
 
     let mut ide = ide.restart(None);
-    ide.click("Not now");
+    ide.click("Dismiss");
     assert!(ide.folder.backups()[0].contains("idea=1"));
     assert!(!ide.restart(None).shows("has unsaved work"));
 }

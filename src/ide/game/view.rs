@@ -136,7 +136,7 @@ impl Game {
 
 fn invite_to_run(ui: &Ui, screen: &Response, colours: &Colours) {
     let (painter, centre) = (ui.painter(), screen.rect.center());
-    painter.rect_filled(screen.rect, 0, colours.bar.gamma_multiply(0.6));
+    painter.rect_filled(screen.rect, 0, Color32::from_black_alpha(150));
     let plate = Rect::from_center_size(centre, vec2(150.0, 38.0));
     painter.rect_filled(plate, 19, if screen.hovered() { colours.hover } else { colours.raised });
     let text = format!("{}  {} to run", icons::PLAY, Command::Run.key_text(ui));

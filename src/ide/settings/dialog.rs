@@ -3,7 +3,7 @@
 use egui::{Align, Context, Event, Id, Key, Layout, RichText, ScrollArea, Ui, vec2};
 
 use super::{Button, Chord, FONT_SIZES, Settings, SettingsFile, VOLUMES, stepped};
-use crate::ide::commands::{Command, Menu};
+use crate::ide::commands::{Command, Menu, shortcut_text};
 use crate::ide::{icons, theme, widgets};
 use crate::project::Home;
 
@@ -52,7 +52,7 @@ impl SettingsDialog {
                     (Page::Shortcuts, "Shortcuts"),
                     (Page::Game, "Game keys"),
                 ] {
-                    if widgets::tab(ui, name, "", self.page == page).clicked() {
+                    if widgets::tab(ui, "", name, self.page == page).clicked() {
                         (self.page, self.listening) = (page, None);
                     }
                 }
@@ -168,7 +168,7 @@ impl SettingsDialog {
                 self.listening = Some(binding);
             }
             for &key in keys.iter().rev() {
-                let text = RichText::new(ui.format_shortcut(&key.0)).small();
+                let text = RichText::new(shortcut_text(ui, key.0)).small();
                 if ui.button(text).on_hover_text("Click to remove").clicked() {
                     binding.choose(
                         Some(keys.iter().copied().filter(|&it| it != key).collect()),
