@@ -3,18 +3,19 @@
 use super::{Failure, open_cart, warn};
 use crate::cart::layout::COMPRESSED_LIMIT;
 use crate::cart::{self, Format, Opened};
-use crate::convert::wav;
+use crate::convert::{art, wav};
 use crate::lang;
-use crate::project::Home;
+use crate::project::art::write_export;
 use crate::project::export::{ExportError, check_target, release, whole_source};
 use crate::project::files::{self, resolve_include};
+use crate::project::{Home, file_name};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .p8, .p8.png, .p8.rom or .lua file
     cart: PathBuf,
-    /// The file to write: .p8, .p8.png, .p8.rom, .lua or .wav
+    /// The file to write: .p8, .p8.png, .p8.rom, .lua, .png, .map.png, .label.png, .gif, .tmx or .wav
     out: PathBuf,
     /// For .wav: the sfx to play, 0-63
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..64), conflicts_with = "music")]
@@ -22,11 +23,18 @@ pub struct Arguments {
     /// For .wav: the pattern that the song starts at, 0-63
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..64))]
     music: Option<u8>,
+    /// For .gif: which animation, if there are several
+    #[arg(long, value_name = "NAME")]
+    animation: Option<String>,
+    /// For .png and .gif: how many times to enlarge it
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=i64::from(art::Output::LARGEST_SCALE)))]
+    scale: u8,
 }
 
 enum Output {
     Cart(Format),
     Code,
+    Art(art::Output),
     Sfx(u8),
     Music(u8),
 }
@@ -39,9 +47,13 @@ impl Arguments {
             (true, sound) => sound.ok_or("say which sound to export, with --sfx N or --music N"),
             (false, Some(_)) => Err("--sfx and --music are for a name that ends in .wav"),
             _ if name.ends_with(".lua") => Ok(Output::Code),
+            _ if name.ends_with(".gif") => {
+                Ok(Output::Art(art::Output::Animation(self.animation.clone())))
+            }
             _ => Format::of_name(&name)
                 .map(Output::Cart)
-                .ok_or("end the name in .p8, .p8.png, .p8.rom, .lua or .wav"),
+                .or(art::Output::of_name(&name).map(Output::Art))
+                .ok_or("end the name in .p8, .p8.png, .p8.rom, .lua, .png, .gif, .tmx or .wav"),
         };
         chosen.map_err(|advice| {
             Failure::Usage(format!("cannot export to {}: {advice}", self.out.display()))
@@ -60,6 +72,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         Output::Cart(format) => binary_cart(&path, &opened, format).map_err(refused)?,
         Output::Code => {
             cart::text_to_bytes(whole_source(&path, cart).map_err(refused)?.text(), b"")
+        }
+        Output::Art(ref output) => {
+            let made = output.files(cart, &file_name(out), arguments.scale);
+            let made = made.map_err(|error| Failure::at(&path, error))?;
+            return Ok(write_export(files::folder_of(out), &made, &Home::find())?);
         }
         Output::Sfx(number) => sound(&wav::sfx_samples(&cart.rom, number))?,
         Output::Music(pattern) => match &wav::music_samples(&cart.rom, pattern)[..] {

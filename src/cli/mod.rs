@@ -1,6 +1,7 @@
 //! The command line: arguments to calls, and results to words and an exit status.
 
 mod export;
+mod import;
 mod info;
 mod run;
 mod switches;
@@ -37,8 +38,10 @@ enum Command {
     Run(run::Arguments),
     /// Show a cart's sizes against PICO-8's limits, and what is in use
     Info(info::Arguments),
-    /// Write a cart, its code or its sound to another file
+    /// Write a cart, its code, its art or its sound to another file
     Export(export::Arguments),
+    /// Put a picture or a Tiled map in a cart, and report what went where
+    Import(import::Arguments),
 }
 
 /// Why a command did not finish.
@@ -74,6 +77,7 @@ fn carry_out() -> Result<(), Failure> {
     match command {
         None => window::open(cart),
         Some(Command::Run(arguments)) => run::run(arguments, Home::find()),
+        Some(Command::Import(arguments)) => import::run(arguments, Home::find()),
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
     }

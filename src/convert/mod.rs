@@ -1,3 +1,7 @@
 //! Between carts and other programs' formats.
 
+pub mod art;
+pub mod import;
+pub mod rgba;
+mod tmx;
 pub mod wav;

@@ -1,9 +1,11 @@
 //! The workspace, its edits and their one history. Touches no file, clock or thread.
 
+pub mod art;
 pub mod cells;
 pub mod diff;
 mod history;
 pub mod merge;
+pub mod meta;
 mod part;
 mod patch;
 pub mod text;

@@ -52,6 +52,10 @@ pub fn find_cart(path: &Path) -> Result<PathBuf, FileError> {
 
 /// A whole file of at most `SIZE_LIMIT` bytes.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
+    read_up_to(path, SIZE_LIMIT)
+}
+
+pub(super) fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let failed = |source: io::Error| match source.kind() {
         io::ErrorKind::NotFound => FileError::NotFound { path: path.into() },
         _ => FileError::Read { path: path.into(), source },
@@ -62,9 +66,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     }
     let mut bytes = Vec::new();
     File::open(path)
-        .and_then(|file| file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(failed)?;
-    if bytes.len() as u64 > SIZE_LIMIT {
+    if bytes.len() as u64 > limit {
         return Err(FileError::TooLarge { path: path.into() });
     }
     Ok(bytes)

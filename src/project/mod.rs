@@ -1,5 +1,6 @@
 //! A cart on disk.
 
+pub mod art;
 mod backups;
 pub mod export;
 pub mod files;

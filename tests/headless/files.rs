@@ -7,7 +7,7 @@ use tempfile::TempDir;
 const HEADER: &str = "pico-8 cartridge // http://www.pico-8.com\nversion 43\n__lua__\n";
 
 /// A scratch folder that holds `game.p8`, and is the current folder and the home.
-pub struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
     pub fn with_game(body: &str) -> Folder {

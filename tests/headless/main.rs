@@ -1,5 +1,6 @@
 //! Tests of the binary that need no window.
 
+mod art;
 mod durability;
 mod files;
 mod modules;

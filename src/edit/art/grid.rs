@@ -1,0 +1,192 @@
+//! A rectangle of cells: pixels or tiles.
+
+pub use crate::raster::geometry::Point;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Area {
+    pub x: i32,
+    pub y: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Area {
+    pub const fn new((x, y): Point, (width, height): Point) -> Area {
+        Area { x, y, width, height }
+    }
+
+    /// From opposite corners, both included, in any order.
+    pub fn between(a: Point, b: Point) -> Area {
+        Area::new((a.0.min(b.0), a.1.min(b.1)), ((a.0 - b.0).abs() + 1, (a.1 - b.1).abs() + 1))
+    }
+
+    /// The smallest area that holds all of `points`.
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Option<Area> {
+        points.into_iter().map(|point| Area::new(point, (1, 1))).reduce(Area::union)
+    }
+
+    pub fn corner(self) -> Point {
+        (self.x, self.y)
+    }
+
+    pub fn last(self) -> Point {
+        (self.x + self.width - 1, self.y + self.height - 1)
+    }
+
+    pub fn size(self) -> Point {
+        (self.width, self.height)
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.width <= 0 || self.height <= 0
+    }
+
+    #[inline]
+    pub fn contains(self, (x, y): Point) -> bool {
+        (self.x..self.x + self.width).contains(&x) && (self.y..self.y + self.height).contains(&y)
+    }
+
+    pub fn union(self, other: Area) -> Area {
+        let (a, b) = (self.last(), other.last());
+        Area::between((self.x.min(other.x), self.y.min(other.y)), (a.0.max(b.0), a.1.max(b.1)))
+    }
+
+    pub fn intersection(self, other: Area) -> Area {
+        let (x, y, a, b) = (self.x.max(other.x), self.y.max(other.y), self.last(), other.last());
+        Area::new((x, y), ((a.0.min(b.0) - x + 1).max(0), (a.1.min(b.1) - y + 1).max(0)))
+    }
+
+    pub fn moved(self, (dx, dy): Point) -> Area {
+        Area::new((self.x + dx, self.y + dy), self.size())
+    }
+
+    /// Moved the least that puts it inside `bounds`.
+    pub fn kept_in(self, bounds: Area) -> Area {
+        let x = self.x.min(bounds.x + bounds.width - self.width).max(bounds.x);
+        let y = self.y.min(bounds.y + bounds.height - self.height).max(bounds.y);
+        Area::new((x, y), self.size())
+    }
+
+    pub fn times(self, factor: i32) -> Area {
+        Area::new((self.x * factor, self.y * factor), (self.width * factor, self.height * factor))
+    }
+
+    /// The point inside that `point` stands for when the area repeats for ever.
+    pub fn wrap(self, (x, y): Point) -> Point {
+        (
+            self.x + (x - self.x).rem_euclid(self.width),
+            self.y + (y - self.y).rem_euclid(self.height),
+        )
+    }
+
+    /// Row by row.
+    pub fn points(self) -> impl Iterator<Item = Point> + Clone {
+        let columns = self.x..self.x + self.width;
+        (self.y..self.y + self.height).flat_map(move |y| columns.clone().map(move |x| (x, y)))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Grid<T = u8> {
+    size: Point,
+    cells: Vec<T>,
+}
+
+impl<T: Copy + Default + PartialEq> Grid<T> {
+    pub fn new(size: Point) -> Self {
+        Self::of(size, Vec::new())
+    }
+
+    /// From cells row by row, padded or cut to `size`.
+    pub fn of(size: Point, mut cells: Vec<T>) -> Self {
+        cells.resize(size.0 as usize * size.1 as usize, T::default());
+        Grid { size, cells }
+    }
+
+    pub fn from_fn(size: Point, cell: impl FnMut(Point) -> T) -> Self {
+        Self::of(size, Area::new((0, 0), size).points().map(cell).collect())
+    }
+
+    pub fn size(&self) -> Point {
+        self.size
+    }
+
+    pub fn area(&self) -> Area {
+        Area::new((0, 0), self.size)
+    }
+
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|&cell| cell == T::default())
+    }
+
+    #[inline]
+    fn index(&self, (x, y): Point) -> Option<usize> {
+        let inside = (x as u32) < self.size.0 as u32 && (y as u32) < self.size.1 as u32;
+        inside.then(|| y as usize * self.size.0 as usize + x as usize)
+    }
+
+    /// Outside, every cell is blank.
+    #[inline]
+    pub fn get(&self, point: Point) -> T {
+        self.index(point).map_or(T::default(), |index| self.cells[index])
+    }
+
+    #[inline]
+    pub fn set(&mut self, point: Point, value: T) {
+        if let Some(index) = self.index(point) {
+            self.cells[index] = value;
+        }
+    }
+
+    pub fn map<U>(&self, change: impl FnMut(T) -> U) -> Grid<U> {
+        Grid { size: self.size, cells: self.cells.iter().copied().map(change).collect() }
+    }
+
+    pub fn crop(&self, area: Area) -> Self {
+        Self::from_fn(area.size(), |(x, y)| self.get((area.x + x, area.y + y)))
+    }
+
+    pub fn paste(&mut self, piece: &Self, at: Point) {
+        piece.area().points().for_each(|(x, y)| self.set((at.0 + x, at.1 + y), piece.get((x, y))));
+    }
+
+    pub fn clear(&mut self, area: Area) {
+        area.intersection(self.area()).points().for_each(|point| self.set(point, T::default()));
+    }
+
+    /// Where it differs from a grid of the same size.
+    pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = Point> + 'a {
+        let (width, pairs) = (self.size.0, self.cells.iter().zip(&other.cells).zip(0..));
+        pairs.filter(|((a, b), _)| a != b).map(move |(_, at)| (at % width, at / width))
+    }
+
+    pub fn flipped_across(&self) -> Self {
+        Self::from_fn(self.size, |(x, y)| self.get((self.size.0 - 1 - x, y)))
+    }
+
+    pub fn flipped_down(&self) -> Self {
+        Self::from_fn(self.size, |(x, y)| self.get((x, self.size.1 - 1 - y)))
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::from_fn((self.size.1, self.size.0), |(x, y)| self.get((y, x)))
+    }
+
+    /// A quarter turn clockwise.
+    pub fn rotated(&self) -> Self {
+        self.transposed().flipped_across()
+    }
+
+    /// What leaves at one edge comes back at the other.
+    pub fn shifted(&self, (dx, dy): Point) -> Self {
+        Self::from_fn(self.size, |(x, y)| self.get(self.area().wrap((x - dx, y - dy))))
+    }
+
+    pub fn enlarged(&self, scale: i32) -> Self {
+        Self::from_fn(self.area().times(scale).size(), |(x, y)| self.get((x / scale, y / scale)))
+    }
+}

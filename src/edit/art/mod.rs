@@ -1,0 +1,22 @@
+//! Drawing on the sheet, the map and the label, as plain functions of a cart.
+
+pub mod clip;
+mod entries;
+mod floating;
+mod grid;
+mod layer;
+mod mentions;
+mod shared;
+pub mod sprites;
+mod stroke;
+pub mod terrain;
+#[cfg(test)]
+mod tests;
+
+pub use entries::{Animation, Brush, BrushKind, FlagName, Imported, Palette, Slot};
+pub use floating::Floating;
+pub use grid::{Area, Grid, Point};
+pub use layer::Layer;
+pub use mentions::{Mention, mentions};
+pub use shared::{Band, Clash, Holder, Shared};
+pub use stroke::{Ink, Stroke, Tool};
