@@ -2,15 +2,8 @@
 #![no_main]
 
 use cartwright::cart::Cart;
-use cartwright::console::{Console, Host, Input, Options, Program};
-use cartwright::lang::{Problem, Source};
-
-struct Nobody;
-
-impl Host for Nobody {
-    fn print(&mut self, _: &str) {}
-    fn notice(&mut self, _: &Problem) {}
-}
+use cartwright::console::{Console, Input, Nobody, Options, Program};
+use cartwright::lang::Source;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let source = Source::standalone(&String::from_utf8_lossy(bytes));

@@ -3,6 +3,7 @@
 mod export;
 mod import;
 mod info;
+mod profile;
 mod run;
 mod switches;
 mod window;

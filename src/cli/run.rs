@@ -5,7 +5,7 @@ use crate::cart::{Picture, text_from_bytes};
 use crate::console::{Console, Input, Options, Status, TICKS_PER_SECOND};
 use crate::convert::wav;
 use crate::play::capture::{self, GifWriter};
-use crate::play::{KeyScript, Limits};
+use crate::play::{Limits, Profiler, Reading, Recording, Surroundings, Watched};
 use crate::project::{Event, Home, Project, Sandbox, Streams, files};
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Write the whole run's sound: 22050 Hz, mono, 16-bit
     #[arg(long, value_name = "F.wav")]
     pub wav: Option<PathBuf>,
+    /// Write what each function and line cost, in PICO-8's cycles
+    #[arg(long, value_name = "F.json", conflicts_with = "no_cpu_limit")]
+    pub profile: Option<PathBuf>,
     /// What stat(6) gives
     #[arg(
         long,
@@ -67,7 +70,9 @@ pub struct Run {
     project: Project,
     console: Console,
     sandbox: Sandbox,
-    script: KeyScript,
+    surroundings: Surroundings,
+    profiler: Option<Watched<Profiler>>,
+    readings: Vec<Reading>,
     limits: Limits,
     gif: Option<GifWriter<Vec<u8>>>,
     sound: Vec<i16>,
@@ -91,8 +96,13 @@ impl Run {
         let (mut project, warnings) = Project::open(&arguments.cart, home)?;
         let path = &files::find_cart(&arguments.cart)?;
         warnings.iter().for_each(|warning| warn(path, warning));
-        let outputs =
-            [&arguments.screenshot, &arguments.gif, &arguments.wav, &arguments.serial_out];
+        let outputs = [
+            &arguments.screenshot,
+            &arguments.gif,
+            &arguments.wav,
+            &arguments.profile,
+            &arguments.serial_out,
+        ];
         for out in outputs.into_iter().flatten() {
             crate::project::export::check_target(path, project.workspace.cart(), out)
                 .map_err(|error| Failure::at(out, error))?;
@@ -106,7 +116,11 @@ impl Run {
             sandbox.set_desktop(folder.clone());
         }
         let options = Options {
-            seed: arguments.seed.map_or_else(Project::fresh_seed, |seed| seed as u32),
+            seed: arguments
+                .seed
+                .map(|seed| seed as u32)
+                .or(script.seed)
+                .unwrap_or_else(Project::fresh_seed),
             param: arguments.param.clone(),
             no_cpu_limit: arguments.no_cpu_limit,
         };
@@ -118,29 +132,39 @@ impl Run {
         Ok(Run {
             limits: Limits::new(arguments.frames, arguments.ticks),
             gif: gif.transpose()?,
+            profiler: arguments.profile.as_ref().map(|_| Watched::default()),
             arguments: Arguments { cart: path.clone(), ..arguments },
             project,
             console,
             sandbox,
-            script,
+            surroundings: Surroundings::scripted(script, u64::MAX),
             sound: Vec::new(),
+            readings: Vec::new(),
             output: io::BufWriter::new(io::stdout()),
             is_output_a_terminal: io::stdout().is_terminal(),
             failure: None,
         })
     }
 
+    #[cfg(feature = "ide")]
     pub fn console(&self) -> &Console {
         &self.console
     }
 
     /// Tells whether the run goes on. In a window, a cart that has ended stays on show.
-    pub fn tick(&mut self, mut input: Input) -> bool {
+    pub fn tick(&mut self, input: Input) -> bool {
         if self.limits.is_reached(&self.console) {
             return false;
         }
-        input.buttons[0] |= self.script.buttons_at(self.console.ticks());
-        self.console.tick(&input, &mut self.sandbox);
+        let tick = self.console.ticks();
+        let input = self.surroundings.input(tick, input);
+        self.surroundings.around(tick, &mut self.sandbox, |host| match &mut self.profiler {
+            Some(profiler) => profiler.tick(&mut self.console, &input, host),
+            None => self.console.tick(&input, host),
+        });
+        if self.profiler.is_some() && self.readings.len() as u64 != self.console.frames() {
+            self.readings.push(Reading::of(&self.console));
+        }
         if self.arguments.wav.is_some() {
             self.sound.extend_from_slice(self.console.samples());
         }
@@ -208,6 +232,12 @@ impl Run {
             ));
         }
         write_captures(&self.arguments, self.console.picture(), self.gif, &self.sound)?;
+        if let (Some(out), Some(profiler)) = (&self.arguments.profile, self.profiler) {
+            files::write_atomic(
+                out,
+                super::profile::json(&profiler.watcher.profile(), &self.readings).as_bytes(),
+            )?;
+        }
         match self.console.status() {
             Status::Failed(error) => Err(Failure::at(&path, error)),
             _ => self.failure.map_or(Ok(()), Err),
@@ -220,8 +250,8 @@ fn running(opened: &Path, console: &Console) -> PathBuf {
     console.loaded_cart().map_or(opened.into(), |name| opened.with_file_name(name))
 }
 
-fn read_script(path: &Path) -> Result<KeyScript, Failure> {
-    KeyScript::parse(&text_from_bytes(&files::read_bytes(path)?))
+fn read_script(path: &Path) -> Result<Recording, Failure> {
+    Recording::parse(&text_from_bytes(&files::read_bytes(path)?))
         .map_err(|error| Failure::at(path, error))
 }
 

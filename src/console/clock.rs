@@ -17,6 +17,8 @@ pub struct Clock {
     /// The ticks that this frame has been running for, and the fuel that they brought.
     pub frame_ticks: u32,
     granted: i64,
+    /// The cycles used before the present reading began.
+    earlier: i64,
     pub last_load: f32,
 }
 
@@ -29,6 +31,7 @@ impl Clock {
             sixtieths: 2,
             frame_ticks: 0,
             granted: 0,
+            earlier: 0,
             last_load: 0.0,
         }
     }
@@ -57,6 +60,10 @@ impl Clock {
         if self.counts_cycles { self.granted - meter.fuel } else { 0 }
     }
 
+    pub fn total_cycles(&self, meter: &Meter) -> i64 {
+        self.earlier + self.cycles(meter)
+    }
+
     /// As a share of a frame at the target rate.
     pub fn load(&self, cycles: i64) -> Fix {
         let share = 65536 * cycles / (costs::TICK * i64::from(self.period));
@@ -65,7 +72,7 @@ impl Clock {
 
     /// Zeroes the meter's reading and leaves its fuel.
     pub fn restart_reading(&mut self, meter: &mut Meter) {
-        (self.granted, meter.system) = (meter.fuel, 0);
+        (self.earlier, self.granted, meter.system) = (self.total_cycles(meter), meter.fuel, 0);
     }
 
     /// Ends a frame that must last at least `periods`. Returns the ticks to wait for the next.
@@ -75,8 +82,8 @@ impl Clock {
         let needed = self.frame_ticks + debt.div_ceil(costs::TICK as u64) as u32;
         let wait =
             needed.next_multiple_of(self.period).max(periods * self.period) - self.frame_ticks;
-        (self.frame_ticks, meter.fuel) = (0, 0);
         self.restart_reading(meter);
+        (self.frame_ticks, self.granted, meter.fuel) = (0, 0, 0);
         wait
     }
 }

@@ -26,7 +26,7 @@ pub const FULL_VOLUME: u16 = 256;
 #[derive(Clone)]
 pub struct Loaded {
     pub rom: Arc<Rom>,
-    source: Arc<Source>,
+    pub source: Arc<Source>,
     version: u8,
     /// As the host named it; `None` for the cart that the run began with.
     pub name: Option<String>,
@@ -52,6 +52,13 @@ pub struct SlowPrint {
     pub print: Print,
     pub text: Vec<u8>,
     pub frames: u16,
+}
+
+#[derive(Clone, Copy)]
+pub struct MapView {
+    pub corner: (i32, i32),
+    /// How many tiles that call drew; 0 once its frame is over.
+    pub tiles: u32,
 }
 
 /// Why a builtin has paused the VM.
@@ -87,6 +94,7 @@ pub struct Hardware {
     /// Whether the display waits for the next flip.
     pub holds_frame: bool,
     pub tline_precision: u8,
+    pub map_view: Option<MapView>,
     /// What `stat(107)` gives.
     pub load_result: i32,
     /// The unread bytes of a dropped file and of a dropped image.
@@ -113,6 +121,7 @@ impl Hardware {
 
             holds_frame: false,
             tline_precision: Texture::DEFAULT_PRECISION,
+            map_view: None,
             load_result: 0,
             dropped: Default::default(),
             entropy: options.seed,
@@ -148,6 +157,12 @@ impl Hardware {
         self.tline_precision = Texture::DEFAULT_PRECISION;
         self.entropy = self.entropy.wrapping_mul(0x9e37_79b1).wrapping_add(0x7f4a_7c15);
         vm::seed_random(ram, self.entropy);
+    }
+
+    /// Each copy of the cart that the run began with.
+    pub fn originals(&mut self) -> impl Iterator<Item = &mut Loaded> {
+        let all = self.breadcrumbs.iter_mut().map(|crumb| &mut crumb.cart).chain([&mut self.cart]);
+        all.filter(|cart| cart.name.is_none())
     }
 
     pub fn apply_volume(&mut self) {

@@ -118,3 +118,12 @@ pub trait Host {
         FIXED_DATE
     }
 }
+
+/// A world with nothing in it.
+pub struct Nobody;
+
+impl Host for Nobody {
+    fn print(&mut self, _: &str) {}
+
+    fn notice(&mut self, _: &Problem) {}
+}

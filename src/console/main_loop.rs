@@ -70,8 +70,13 @@ impl Console {
         if self.main_loop.phase == Phase::BetweenPasses && self.menu.is_none() {
             self.begin_pass();
         }
-        let mut goes_on =
-            self.main_loop.waiting.print.take().is_none_or(|slow| self.go_on_printing(slow));
+        if self.main_loop.waiting.print.take().is_none_or(|slow| self.go_on_printing(slow)) {
+            self.run_vm(host);
+        }
+    }
+
+    pub(super) fn run_vm(&mut self, host: &mut dyn Host) {
+        let mut goes_on = true;
         while goes_on {
             let stop = match std::mem::take(&mut self.main_loop.waiting.has_returned) {
                 true => Stop::Returned,
@@ -83,6 +88,7 @@ impl Console {
                 Stop::Returned if self.menu.is_some() => self.end_menu_callback(),
                 Stop::Returned => self.next_phase(),
                 Stop::OutOfFuel => self.overrun(),
+                Stop::Trapped => false,
                 Stop::Yielded => self.serve(Request::Flip, host),
                 Stop::Paused => self.hardware.request.take().is_some_and(|r| self.serve(r, host)),
                 Stop::Failed(error) => self.fail(error),
@@ -185,6 +191,9 @@ impl Console {
         self.frames += 1;
         self.main_loop.has_flipped = true;
         self.hardware.holds_frame = false;
+        if let Some(view) = &mut self.hardware.map_view {
+            view.tiles = 0;
+        }
         self.main_loop.waiting.ticks = self.hardware.clock.end_frame(&mut self.vm.meter, periods);
         self.serve_pause_button();
         false

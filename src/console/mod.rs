@@ -7,22 +7,26 @@ mod costs;
 mod hardware;
 mod host;
 mod input;
+mod live;
 mod main_loop;
 mod menu;
 mod save_data;
 #[cfg(test)]
 pub mod tests;
 
-pub use crate::vm::{CartError, Stage, TraceLine};
-pub use host::{Capture, CartName, Date, FIXED_DATE, Host, LogFile, Refusal, SaveData, Stream};
+pub use crate::vm::{CartError, Stage, Swapped, TraceLine};
+pub use host::{
+    Capture, CartName, Date, FIXED_DATE, Host, LogFile, Nobody, Refusal, SaveData, Stream,
+};
 pub use input::{Dropped, Input, Keys, Mouse, button};
+pub use live::Evaluated;
 
 use crate::cart::ram::reg;
 use crate::cart::{Picture, Ram, Rom};
 use crate::lang::{Problem, Source};
 use crate::raster;
 use crate::synth::SAMPLE_RATE;
-use crate::vm::Vm;
+use crate::vm::{Traps, Vm};
 use hardware::{Hardware, Loaded};
 use main_loop::MainLoop;
 use menu::Menu;
@@ -107,6 +111,24 @@ impl Console {
                 self.run_cart(host);
             }
         }
+        self.end_tick(host);
+    }
+
+    /// Whether a trap has left the tick unfinished.
+    pub fn is_halted(&self) -> bool {
+        self.vm.trapped_at().is_some()
+    }
+
+    /// Carries on with a halted tick.
+    pub fn go_on(&mut self, host: &mut dyn Host) {
+        self.run_vm(host);
+        self.end_tick(host);
+    }
+
+    fn end_tick(&mut self, host: &mut dyn Host) {
+        if self.is_halted() {
+            return;
+        }
         self.hardware.save_slot.sync(&self.ram, host);
         self.pass_on_notices(host);
         self.play_sound();
@@ -163,6 +185,35 @@ impl Console {
         &self.samples
     }
 
+    pub fn vm(&self) -> &Vm {
+        &self.vm
+    }
+
+    /// See `Vm::arm`. A restart of the cart disarms.
+    #[must_use]
+    pub fn arm(&mut self, traps: &Traps) -> bool {
+        self.vm.arm(traps)
+    }
+
+    pub fn disarm(&mut self) {
+        self.vm.disarm();
+    }
+
+    /// The cycles that the cart has used since it last started.
+    pub fn cycles(&self) -> i64 {
+        self.hardware.clock.total_cycles(&self.vm.meter) - self.vm.cycles_ahead()
+    }
+
+    /// Roughly what a clone takes.
+    pub fn bytes_held(&self) -> usize {
+        size_of::<Console>() + self.ram.len() + self.picture.len() + self.vm.bytes_held()
+    }
+
+    /// The map pixel at the screen's top left corner, in the frame's largest `map` call.
+    pub fn map_view(&self) -> Option<(i32, i32)> {
+        self.hardware.map_view.map(|view| view.corner)
+    }
+
     pub fn ram(&self) -> &Ram {
         &self.ram
     }
@@ -193,14 +244,12 @@ impl Console {
 
     /// Gives the running game an edit of the cart that the run began with.
     pub fn patch_rom(&mut self, address: usize, bytes: &[u8]) {
-        let Hardware { cart, breadcrumbs, .. } = &mut self.hardware;
         let range = address..address + bytes.len();
-        let all = breadcrumbs.iter_mut().map(|crumb| &mut crumb.cart).chain([&mut *cart]);
-        for original in all.filter(|cart| cart.name.is_none()) {
+        for original in self.hardware.originals() {
             let Some(rom) = Arc::make_mut(&mut original.rom).get_mut(range.clone()) else { return };
             rom.copy_from_slice(bytes);
         }
-        if cart.name.is_none() {
+        if self.loaded_cart().is_none() {
             self.ram[range].copy_from_slice(bytes);
         }
     }

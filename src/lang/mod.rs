@@ -4,6 +4,7 @@ pub mod ast;
 mod count;
 mod include;
 pub mod lexer;
+mod lines;
 mod parser;
 mod scope;
 mod source;
@@ -11,6 +12,7 @@ pub mod token;
 
 pub use count::count_tokens;
 pub use include::included_names;
+pub use lines::LineMap;
 pub use parser::{Parsed, parse};
 pub use scope::LOCAL_BUILTINS;
 pub use source::{Place, Problem, Source};

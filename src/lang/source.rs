@@ -4,6 +4,7 @@ use super::include::{self, Directive};
 use super::{Diagnostic, count_tokens};
 use crate::cart::{p8scii, tabs};
 use std::fmt;
+use std::sync::OnceLock;
 
 /// The most code that a cart may have once its includes are in.
 const CODE_LIMIT: usize = 1 << 20;
@@ -44,6 +45,8 @@ pub struct Source {
     /// Each run of lines that has one origin: its offset in `bytes` and its first line's place.
     stretches: Vec<(usize, Place)>,
     problems: Vec<Problem>,
+    /// The offset of every line feed, once somebody has asked for a line.
+    line_ends: OnceLock<Vec<u32>>,
 }
 
 impl Source {
@@ -140,10 +143,46 @@ impl Source {
         let Some((start, first)) = self.stretches[..following].last() else {
             return Place { line: 1, column: 1, ..Place::default() };
         };
-        let before = &self.bytes[*start..offset];
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
-        let column = (before.len() - line_start) as u32 + 1;
-        Place { line: first.line + line_breaks(before), column, ..first.clone() }
+        let (line, start) = (self.line_at(offset as u32), *start as u32);
+        let column = offset as u32 - self.line_start(line).max(start) + 1;
+        Place { line: first.line + line - self.line_at(start), column, ..first.clone() }
+    }
+
+    fn line_ends(&self) -> &[u32] {
+        self.line_ends
+            .get_or_init(|| memchr::memchr_iter(b'\n', &self.bytes).map(|at| at as u32).collect())
+    }
+
+    /// The line of the whole program, from 0, that holds the byte at `offset`.
+    pub fn line_at(&self, offset: u32) -> u32 {
+        self.line_ends().partition_point(|&end| end < offset) as u32
+    }
+
+    fn line_start(&self, line: u32) -> u32 {
+        let Some(before) = line.checked_sub(1) else { return 0 };
+        self.line_ends().get(before as usize).map_or(self.bytes.len() as u32, |end| end + 1)
+    }
+
+    /// Where the code on a line of the whole program came from.
+    pub fn place_of_line(&self, line: u32) -> Place {
+        // An indented `#include` leaves its indentation before the file's first line.
+        let start = self.line_start(line);
+        let indent =
+            self.bytes[start as usize..].iter().take_while(|byte| b" \t".contains(byte)).count();
+        self.place(start + indent as u32)
+    }
+
+    /// The line of the whole program for one of an included file or, without a file, of a tab.
+    pub fn line_of(&self, Place { file, tab, line, .. }: &Place) -> Option<u32> {
+        let is_here = |place: &Place| place.file == *file && (file.is_some() || place.tab == *tab);
+        let stretches =
+            self.stretches.iter().filter(|(_, first)| is_here(first) && first.line <= *line);
+        let mut lines =
+            stretches.map(|(start, first)| self.line_at(*start as u32) + line - first.line);
+        lines.find(|&found| {
+            let place = self.place_of_line(found);
+            is_here(&place) && place.line == *line
+        })
     }
 
     pub fn locate(&self, diagnostic: Diagnostic) -> Problem {

@@ -49,6 +49,11 @@ fn unpack(ram: &Ram, colours: [u8; 16], picture: &mut Picture) {
     bytes.for_each(|(pair, &byte)| *pair = pairs[usize::from(byte)]);
 }
 
+/// The screen pixel that the picture shows at a place.
+pub fn shown_pixel(ram: &Ram, x: i32, y: i32) -> (i32, i32) {
+    source(ram[reg::SCREEN_MODE] & !0x40, x, y)
+}
+
 /// The screen pixel that a screen mode shows at a place.
 #[inline]
 fn source(mode: u8, x: i32, y: i32) -> (i32, i32) {

@@ -15,7 +15,7 @@ mod surface;
 mod tests;
 mod text;
 
-pub use display::present;
+pub use display::{present, shown_pixel};
 pub use geometry::Style;
 pub use map::{Texture, fget, fset, map, map_size, mget, mset, tline};
 pub use shapes::{

@@ -3,8 +3,10 @@
 use super::heap::{Slot, Template};
 use super::value::{Tag, Value};
 use crate::cart::Fix;
-use crate::lang::Source;
 use crate::lang::ast::{BinaryOp, UnaryOp};
+use crate::lang::{Source, Span};
+use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 pub type Reg = u8;
@@ -132,6 +134,9 @@ pub enum Op {
     ReturnOne { from: Reg, spent: i32 },
     Return { first: Reg, count: u8, spent: i32 },
     Varargs { to: Reg, count: u8 },
+
+    /// Stands in for an instruction that a tool wants to stop before.
+    Trap,
 }
 
 const _: () = assert!(size_of::<Op>() == 16);
@@ -184,6 +189,29 @@ pub struct Description {
     pub name: String,
     /// `None` for the builtins written in Lua.
     pub source: Option<Arc<Source>>,
+    pub span: Span,
+    /// In instructions. Those below are counted from the function's first.
+    pub length: u32,
+    /// Each statement's first instruction and its offset in the source.
+    pub statements: Vec<(u32, u32)>,
+    pub locals: Vec<LocalName>,
+    pub upvalues: Vec<(Box<[u8]>, Storage)>,
+    /// The functions written directly inside it.
+    pub inner: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct LocalName {
+    pub name: Box<[u8]>,
+    pub register: Reg,
+    pub alive: Range<u32>,
+}
+
+/// How a closure holds an upvalue.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Storage {
+    Value,
+    Cell,
 }
 
 /// Kept for each instruction.
@@ -212,8 +240,15 @@ pub struct Code {
     pub origins: Vec<((u32, u8), Origin)>,
     /// In the order of their entries.
     pub prototypes: Vec<Prototype>,
-    pub descriptions: Vec<Description>,
+    pub descriptions: Vec<Arc<Description>>,
     pub templates: Vec<Template>,
+    /// The function that is the cart's latest top level, and the slots of its locals.
+    pub top_level: u32,
+    pub top_locals: Vec<(Box<[u8]>, Slot)>,
+    /// The slots of the predeclared locals that it assigns.
+    pub changed_builtins: Vec<(Box<[u8]>, Slot)>,
+    /// For a function of an earlier version of the code, the one that took its place.
+    pub successors: BTreeMap<u32, u32>,
 }
 
 impl Code {
@@ -223,8 +258,12 @@ impl Code {
         self.runnable.resize(self.ops.len().next_power_of_two(), Op::Move { to: 0, from: 0 });
     }
 
+    pub fn function_index(&self, pc: u32) -> usize {
+        self.prototypes.partition_point(|next| next.entry <= pc) - 1
+    }
+
     pub fn function_at(&self, pc: u32) -> &Description {
-        &self.descriptions[self.prototypes.partition_point(|next| next.entry <= pc) - 1]
+        &self.descriptions[self.function_index(pc)]
     }
 
     pub fn origin(&self, pc: u32, operand: u8) -> Option<Origin> {

@@ -21,6 +21,8 @@ const NOTICE_LIMIT: usize = 64;
 pub enum Step {
     /// Run the function at `position`.
     Go,
+    /// The same after a trap, which must not bring forward any check.
+    PassTrap,
     /// Start the call of the top frame, which has this many arguments.
     Enter(usize),
     /// End the call of the top frame with the heap's `results`.
@@ -50,7 +52,10 @@ impl Vm {
         let function = self.stack[base];
         let registers =
             if function.is(Tag::Closure) { self.prototype(function).registers } else { 1 };
-        let paused = self.frames.last().map_or(0, |frame| frame.slot as usize + 1);
+        let paused = self
+            .frames
+            .last()
+            .map_or(0, |frame| frame.slot as usize + 1 + self.starting.unwrap_or(0));
         (base + usize::from(registers)).max(self.top).max(paused)
     }
 
@@ -137,9 +142,7 @@ impl Vm {
 
     /// Drops the top frame, so that an error is the caller's.
     fn abandon_call(&mut self) -> Option<Then> {
-        self.frames
-            .pop_if(|frame| !matches!(frame.then, Then::Finish(_) | Then::EndThread))
-            .map(|f| f.then)
+        self.frames.pop_if(|frame| frame.is_called_by_lua()).map(|f| f.then)
     }
 
     pub(super) fn return_values(&mut self, values: &[Value]) -> Step {

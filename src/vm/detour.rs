@@ -19,6 +19,8 @@ const METATABLE_CHAIN_LIMIT: usize = 100;
 pub enum Detour {
     /// Nothing: it left so that fuel and memory could be looked at.
     None,
+    /// All of it, once the tool that set the trap has had its look.
+    Trap,
     GetSlot {
         to: Reg,
         slot: Slot,
@@ -125,6 +127,10 @@ impl Vm {
     pub(super) fn take_detour(&mut self, detour: Detour) -> Outcome {
         match detour {
             Detour::None => Ok(Step::Go),
+            Detour::Trap => {
+                self.is_trapped = true;
+                Ok(Step::Stop(super::Stop::Trapped))
+            }
             Detour::GetSlot { to, slot } => match self.heap.slot_name(slot) {
                 Value::NIL => self.store(to, Value::NIL),
                 name => self.index(to, TableId::GLOBALS.into(), name),

@@ -197,7 +197,5 @@ impl Vm {
 }
 
 fn callers(frames: &[Frame]) -> impl Iterator<Item = u32> {
-    let is_called_by_lua =
-        |frame: &&Frame| !matches!(frame.then, Then::Finish(_) | Then::EndThread);
-    frames.iter().rev().take_while(is_called_by_lua).map(|frame| frame.caller.pc)
+    frames.iter().rev().take_while(|frame| frame.is_called_by_lua()).map(|frame| frame.caller.pc)
 }

@@ -28,12 +28,20 @@ pub(super) fn keeping(results: u8) -> Then {
 impl Vm {
     #[inline(never)]
     pub(super) fn interpret(&mut self, ram: &mut Ram, machine: &mut impl Machine) -> Detour {
-        let Vm { heap, meter, code, stack, frames, position, top, all, .. } = self;
+        let Vm { heap, meter, code, armed, is_trapped, stack, frames, position, top, all, .. } =
+            self;
         let code: &Code = code;
         // Masking an index needs no bounds test, and so no branch between instructions.
-        let ops = &code.runnable[..];
+        let ops = armed.as_deref().unwrap_or(&code.runnable);
         let last_op = ops.len().checked_sub(1).expect("the prelude is always there");
         let mut pc = position.pc as usize;
+        let mut op = match std::mem::take(is_trapped) {
+            true => &code.ops[pc - 1],
+            false => {
+                pc += 1;
+                &ops[pc - 1]
+            }
+        };
         let mut base = position.base as usize;
         let mut fuel = meter.fuel + i64::from(position.spent);
         let mut registers = window(stack, base).expect("a frame has its window");
@@ -210,8 +218,6 @@ impl Vm {
             }
 
             use BinaryOp::*;
-            let op = &ops[pc & last_op];
-            pc += 1;
             match *op {
                 Op::Move { to, from } => r!(to) = r!(from),
                 Op::Load { to, value } => r!(to) = value,
@@ -546,7 +552,10 @@ impl Vm {
                     }
                 }
                 Op::Varargs { to, count } => leave!(Detour::Varargs { to, count }),
+                Op::Trap => leave!(Detour::Trap),
             }
+            op = &ops[pc & last_op];
+            pc += 1;
         };
 
         let pc = pc as u32;

@@ -9,24 +9,30 @@ mod costs;
 mod detour;
 mod error;
 mod heap;
+mod inspect;
 mod interpreter;
+mod live;
 mod native;
 mod prelude;
 mod thread;
+mod traps;
 mod value;
 
 pub use builtins::{seed_random, text_of};
 pub use costs::{Costs, Meter, system};
 pub use error::{CartError, Stage, TraceLine};
 pub use heap::{Heap, MEMORY_LIMIT};
+pub use inspect::{Activation, Named};
+pub use live::Swapped;
 pub use native::{Call, Machine, Reply};
+pub use traps::{Location, Site, SiteKind, Traps};
 pub use value::{TableId, Tag, Value};
 
 use crate::cart::Ram;
-use crate::lang::{self, Problem, Source};
-use bytecode::Code;
+use crate::lang::{Problem, Source};
+use bytecode::{Code, Op};
 use calls::Step;
-use compile::Compiler;
+use compile::Role;
 use std::sync::Arc;
 use thread::{Frame, Position, State, Then, Thread};
 
@@ -40,6 +46,8 @@ pub enum Stop {
     Paused,
     /// The cart yielded outside any coroutine, and is waiting for `answer`.
     Yielded,
+    /// It has come to one of its `Traps`.
+    Trapped,
     Failed(CartError),
 }
 
@@ -50,6 +58,11 @@ pub struct Vm {
     /// What builtins have had to say about the cart, for the machine to take.
     pub notices: Vec<Problem>,
     code: Arc<Code>,
+    /// What to run instead of the code's own instructions, while traps are set.
+    armed: Option<Arc<[Op]>>,
+    is_trapped: bool,
+    /// By slot, what the globals held before the cart ran.
+    initial_globals: Arc<[Value]>,
     /// The running thread, whose stack and frames are out here while it runs.
     thread: Value,
     stack: Vec<Value>,
@@ -59,6 +72,7 @@ pub struct Vm {
     top: usize,
     /// The thread of each `call` that has not returned.
     callers: Vec<Value>,
+    calls_made: u64,
     /// The argument count of a `call` that has yet to start.
     starting: Option<usize>,
     /// The one function whose loops need no iterator.
@@ -82,12 +96,16 @@ impl Vm {
             meter: Meter { fuel: 0, system: 0, costs },
             notices: Vec::new(),
             code: Arc::new(code),
+            armed: None,
+            is_trapped: false,
+            initial_globals: heap.slots[..].into(),
             thread: heap.new_thread(Thread { state: State::Running, ..Thread::default() }),
             stack: vec![Value::NIL],
             frames: Vec::new(),
             position: Position::default(),
             top: 0,
             callers: Vec::new(),
+            calls_made: 0,
             starting: None,
             all: heap.global(b"all"),
             version,
@@ -98,21 +116,7 @@ impl Vm {
     /// Compiles code to a function. Once that has been called, `exports` gives a second function,
     /// which returns the present values of the variables named here.
     pub fn load(&mut self, source: &Arc<Source>, exports: &[&str]) -> Result<Value, CartError> {
-        if let Some(problem) = source.problems().first() {
-            return Err(CartError::before_running(Stage::Include, problem.clone()));
-        }
-        let refuse =
-            |diagnostic| CartError::before_running(Stage::Syntax, source.locate(diagnostic));
-        let parsed = lang::parse(source.bytes(), self.version, exports);
-        if let Some(first) = parsed.errors.into_iter().next() {
-            return Err(refuse(first));
-        }
-        let code = Arc::make_mut(&mut self.code);
-        let chunk =
-            Compiler::new(&parsed.tree, Some(source), &mut self.heap, code, self.meter.costs)
-                .chunk();
-        code.prepare();
-        chunk.map_err(refuse)
+        self.compile(&self.parse(source, exports)?, source, Role::Cart)
     }
 
     /// After a loaded function has returned: its exports, unless it left by a `return`.
@@ -126,6 +130,7 @@ impl Vm {
     /// Has the next `run` call a function. Whatever was running waits until that returns.
     pub fn call(&mut self, function: Value, arguments: &[Value]) {
         self.callers.push(self.thread);
+        self.calls_made += 1;
         self.push_call(function, arguments, Then::Finish(self.top as u32));
         self.starting = Some(arguments.len());
     }
@@ -143,14 +148,15 @@ impl Vm {
     }
 
     pub fn run(&mut self, ram: &mut Ram, machine: &mut impl Machine) -> Stop {
-        let mut step = self.starting.take().map_or(Step::Go, Step::Enter);
+        let go_on = if self.is_trapped { Step::PassTrap } else { Step::Go };
+        let mut step = self.starting.take().map_or(go_on, Step::Enter);
         loop {
             let next = match step {
                 Step::Stop(stop) => return stop,
                 Step::Go if self.heap.wants_collection() => self.collect_in_passing(),
                 Step::Go if self.meter.fuel < 0 => return Stop::OutOfFuel,
                 Step::Go if !self.heap.doomed.is_empty() => Ok(self.finalize()),
-                Step::Go => {
+                Step::Go | Step::PassTrap => {
                     let detour = self.interpret(ram, machine);
                     self.take_detour(detour)
                 }
@@ -160,6 +166,11 @@ impl Vm {
             };
             step = next.unwrap_or_else(|fault| self.raise(fault));
         }
+    }
+
+    /// Roughly what a clone takes, apart from the code that it shares.
+    pub fn bytes_held(&self) -> usize {
+        self.heap.bytes_held() + size_of_val(&self.stack[..]) + size_of_val(&self.frames[..])
     }
 
     /// Frees all garbage. `Heap::memory_used` is then exact.

@@ -37,6 +37,13 @@ pub struct Frame {
     pub then: Then,
 }
 
+impl Frame {
+    /// Whether `caller` is a position in a function, and not the machine or a coroutine's start.
+    pub fn is_called_by_lua(&self) -> bool {
+        !matches!(self.then, Then::Finish(_) | Then::EndThread)
+    }
+}
+
 /// What becomes of a call's results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Then {

@@ -1,6 +1,8 @@
 use super::Bus;
 use crate::cart::Fix;
+use crate::cart::ram::reg;
 use crate::console::costs;
+use crate::console::hardware::MapView;
 use crate::raster::{self, Area, Fill, Flip, Texture};
 use crate::vm::{Call, Reply};
 
@@ -110,12 +112,18 @@ pub fn sspr(_: &mut Bus, call: &mut Call) -> Reply {
     done(call, costs::sprite(pixels))
 }
 
-pub fn map(_: &mut Bus, call: &mut Call) -> Reply {
+pub fn map(bus: &mut Bus, call: &mut Call) -> Reply {
     let ([x, y, screen_x, screen_y], (width, height)) = (call.ints(), raster::map_size(call.ram));
     let (width, height) =
         (call.optional(4).map_or(width, Fix::int), call.optional(5).map_or(height, Fix::int));
     let layers = call.int(6) as u8;
     let tiles = raster::map(call.ram, Area { x, y, width, height }, (screen_x, screen_y), layers);
+    if tiles > bus.hardware.map_view.map_or(0, |view| view.tiles) {
+        let camera = |register| i32::from(call.ram.word(register));
+        let corner =
+            (8 * x - screen_x + camera(reg::CAMERA_X), 8 * y - screen_y + camera(reg::CAMERA_Y));
+        bus.hardware.map_view = Some(MapView { corner, tiles });
+    }
     done(call, costs::tiles(tiles))
 }
 

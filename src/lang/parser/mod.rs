@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
         });
         let body = vec![Statement { kind: StatementKind::Return(values.collect()), span: end }];
         self.scopes.leave();
-        Function { body, span: end, ..Function::default() }
+        Function { body, span: end, name: Some(end), ..Function::default() }
     }
 
     fn peek(&self) -> Token {

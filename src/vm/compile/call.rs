@@ -46,8 +46,9 @@ impl Compiler<'_> {
     fn builtin_name(&self, callee: &Expr) -> Option<&[u8]> {
         let ExprKind::Variable(Variable::Local(id)) = callee.kind else { return None };
         let local = self.tree.local(id);
-        (local.kind == LocalKind::Predeclared && !local.assigned)
-            .then(|| self.tree.text(local.name))
+        let name = self.tree.text(local.name);
+        (local.kind == LocalKind::Predeclared && !local.assigned && !self.bound.contains_key(name))
+            .then_some(name)
     }
 
     fn inline(&self, callee: &Expr, arguments: &[Expr]) -> Option<Inline> {

@@ -3,7 +3,7 @@
 use super::Compiler;
 use crate::lang::ast::{LabelId, LocalId};
 use crate::lang::{Diagnostic, Span};
-use crate::vm::bytecode::{Code, Jump, Note, Op, Origin, Reg};
+use crate::vm::bytecode::{Code, Jump, LocalName, Note, Op, Origin, Reg};
 use std::collections::HashMap;
 
 /// Leaves room for the few registers that an instruction uses beyond those that it names.
@@ -30,6 +30,11 @@ pub struct Builder {
     pub loop_exits: Vec<Label>,
     pub upvalues: Vec<LocalId>,
     upvalue_indices: HashMap<LocalId, u32>,
+    /// For tools: where statements begin, the locals with those still in scope, inner functions.
+    pub statements: Vec<(u32, u32)>,
+    pub locals: Vec<LocalName>,
+    pub in_scope: Vec<usize>,
+    pub inner: Vec<u32>,
     pub depth: usize,
     pub has_varargs: bool,
     pub spent: i32,
@@ -156,10 +161,13 @@ impl Compiler<'_> {
         if is_on_top { to } else { self.temporary() }
     }
 
-    /// Frees the registers that `compile` takes.
+    /// Frees the registers that `compile` takes, and ends the scope of its locals.
     pub(super) fn with_temporaries<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
         let Builder { first_temporary, free, .. } = self.function;
+        let outer_locals = self.function.in_scope.len();
         let result = compile(self);
+        let Builder { in_scope, locals, ops, .. } = &mut self.function;
+        in_scope.drain(outer_locals..).for_each(|index| locals[index].alive.end = ops.len() as u32);
         (self.function.first_temporary, self.function.free) = (first_temporary, free);
         result
     }

@@ -15,6 +15,7 @@ impl Compiler<'_> {
         for statement in statements {
             self.function.offset = statement.span.start;
             self.function.first_temporary = self.function.free;
+            self.note_start(statement);
             match &statement.kind {
                 StatementKind::Local(locals, values) => self.local(locals, values),
                 StatementKind::LocalFunction(id, function) => self.local_function(*id, function),
@@ -22,6 +23,25 @@ impl Compiler<'_> {
             }
         }
         self.function.first_temporary = self.function.free;
+    }
+
+    /// Defining a function is no place to stop: its line stands for the function's calls.
+    fn note_start(&mut self, statement: &Statement) {
+        let is_passed_over = match &statement.kind {
+            StatementKind::Assign(_, values) => {
+                matches!(values[..], [Expr { kind: ExprKind::Function(_), .. }])
+            }
+            kind => matches!(
+                kind,
+                StatementKind::LocalFunction(..)
+                    | StatementKind::Label(_)
+                    | StatementKind::Do(_)
+                    | StatementKind::Repeat(..)
+            ),
+        };
+        if !is_passed_over {
+            self.function.statements.push((self.function.length() as u32, statement.span.start));
+        }
     }
 
     fn block(&mut self, statements: &[Statement]) {

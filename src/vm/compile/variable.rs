@@ -4,7 +4,7 @@ use super::Compiler;
 use super::expression::Operand;
 use crate::lang::Span;
 use crate::lang::ast::{Expr, ExprKind, LocalId, LocalKind, Suffix, SuffixKind, Variable};
-use crate::vm::bytecode::{Op, Origin, Reg};
+use crate::vm::bytecode::{LocalName, Op, Origin, Reg};
 use crate::vm::heap::Slot;
 use crate::vm::value::{TableId, Tag, Value};
 
@@ -41,7 +41,7 @@ impl Compiler<'_> {
     pub(super) fn declare(&mut self, id: LocalId, register: Reg) -> bool {
         let local = self.tree.local(id);
         let home = if local.kind == LocalKind::TopLevel {
-            let slot = self.heap.local_slot(Value::NIL);
+            let slot = self.top_level_slot(self.tree.text(local.name));
             self.emit(Op::SetSlot { from: register, slot });
             Home::Slot(slot)
         } else if local.captured && local.assigned {
@@ -51,7 +51,25 @@ impl Compiler<'_> {
             Home::Register(register)
         };
         self.homes[id.0 as usize] = Some(home);
-        !matches!(home, Home::Slot(_))
+        if let Home::Slot(_) = home {
+            return false;
+        }
+        let alive = self.function.length() as u32..u32::MAX;
+        self.function.in_scope.push(self.function.locals.len());
+        self.function.locals.push(LocalName {
+            name: self.tree.text(local.name).into(),
+            register,
+            alive,
+        });
+        true
+    }
+
+    /// Changed code takes over the slots of the locals that it still has.
+    fn top_level_slot(&mut self, name: &[u8]) -> Slot {
+        let kept = self.earlier_locals.get_mut(name).and_then(Vec::pop);
+        let slot = kept.unwrap_or_else(|| self.heap.local_slot(Value::NIL));
+        self.top_locals.push((name.into(), slot));
+        slot
     }
 
     pub(super) fn home(&mut self, id: LocalId) -> Home {
@@ -70,10 +88,15 @@ impl Compiler<'_> {
             LocalId::ENV => TableId::GLOBALS.into(),
             _ => self.heap.global(self.tree.text(local.name)),
         };
-        let home = match local.assigned {
-            true => Home::Slot(self.heap.local_slot(value)),
-            false => Home::Constant(value),
+        let name = self.tree.text(local.name);
+        let home = match self.bound.get(name) {
+            Some(&slot) => Home::Slot(slot),
+            None if local.assigned => Home::Slot(self.heap.local_slot(value)),
+            None => Home::Constant(value),
         };
+        if let Home::Slot(slot) = home {
+            self.changed_builtins.push((name.into(), slot));
+        }
         self.homes[id.0 as usize] = Some(home);
         home
     }
@@ -107,6 +130,11 @@ impl Compiler<'_> {
         let (name, env) = match variable {
             Variable::Local(id) => {
                 return Place::Variable { home: self.home(id), is_own: self.is_own(id) };
+            }
+            Variable::Free { name, env: LocalId::ENV }
+                if let Some(&slot) = self.bound.get(self.tree.text(name)) =>
+            {
+                return Place::Variable { home: Home::Slot(slot), is_own: false };
             }
             Variable::Free { name, env } => (self.string(name), env),
         };

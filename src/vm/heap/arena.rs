@@ -29,6 +29,17 @@ impl<T> Arena<T> {
         }
     }
 
+    /// After a sweep, those of the live objects.
+    pub fn indices_in_use(&self) -> Vec<u32> {
+        let mut is_free = self.unmarked();
+        self.free.iter().for_each(|&index| is_free[index as usize] = true);
+        (0..self.objects.len() as u32).filter(|&index| !is_free[index as usize]).collect()
+    }
+
+    pub fn all(&self) -> &[T] {
+        &self.objects
+    }
+
     /// A mark for each object, all clear.
     pub fn unmarked(&self) -> Vec<bool> {
         vec![false; self.objects.len()]

@@ -136,6 +136,24 @@ impl Heap {
         self.threshold.saturating_add_signed(-self.headroom)
     }
 
+    /// In our own sizes.
+    pub(super) fn bytes_held(&self) -> usize {
+        let stacks = self
+            .threads
+            .all()
+            .iter()
+            .map(|it| size_of_val(&it.stack[..]) + size_of_val(&it.frames[..]));
+        let values =
+            self.items.len() + self.cells.all().len() + 2 * self.slots.len() + self.constants.len();
+        size_of_val(self.tables.all())
+            + size_of_val(self.closures.all())
+            + size_of_val(&self.nodes[..])
+            + values * size_of::<Value>()
+            + stacks.sum::<usize>()
+            + self.strings.bytes_held()
+            + self.scratch.len()
+    }
+
     #[inline(always)]
     pub(super) fn account(&mut self, bytes: usize) {
         self.headroom -= bytes as isize;

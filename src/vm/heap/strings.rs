@@ -55,6 +55,10 @@ impl Strings {
         Strings { headers, bytes: (0..=255).collect(), by_hash: HashTable::new() }
     }
 
+    pub fn bytes_held(&self) -> usize {
+        size_of_val(self.headers.all()) + self.bytes.len() + self.by_hash.allocation_size()
+    }
+
     /// Also tells whether the string is new.
     #[inline]
     pub fn intern(&mut self, text: &[u8]) -> (Value, bool) {
