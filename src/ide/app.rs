@@ -8,6 +8,7 @@ use egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
 
 use super::command_palette::CommandPalette;
 use super::commands::{Command, Shortcuts};
+use super::editor::{Request, Target};
 use super::file_flow::{Dialog, Next};
 use super::history::History;
 use super::layout::{self, Layout};
@@ -17,6 +18,8 @@ use super::settings::{self, SettingsDialog, SettingsFile};
 use super::welcome::{Choice, Welcome};
 use super::{Devices, bars, theme};
 use crate::cart::{Cart, Format};
+use crate::convert::art::Output;
+use crate::convert::import::is_importable;
 use crate::edit::Workspace;
 use crate::project::{Home, Offer, OnConflict, Project};
 
@@ -96,7 +99,7 @@ impl App {
                 true
             }
             CommandPalette | Settings | AutoReload | RunOnChange => true,
-            Save | SaveAs | History | Close => self.cart().is_some(),
+            Save | SaveAs | Import | ExportArt | History | Close => self.cart().is_some(),
             _ => self.cart().is_some_and(|cart| cart.can(command)),
         }
     }
@@ -118,6 +121,8 @@ impl App {
             Command::Open => self.choose_cart_to_open(),
             Command::Save => self.save(None, OnConflict::Leave, None),
             Command::SaveAs => self.choose_where_to_save(None),
+            Command::Import => self.choose_import(),
+            Command::ExportArt => self.export_art(Output::Sheet),
             Command::Close => self.leave(Next::Welcome),
             Command::Quit => self.leave(Next::Quit),
             Command::ZoomIn => settings::change(ctx, |it| it.step_scale(1)),
@@ -173,11 +178,27 @@ impl App {
         }
     }
 
-    /// A cart opens. Any other file goes to the game, if that is being played.
+    fn take_request(&mut self) {
+        let View::Cart(cart) = &mut self.view else { return };
+        match cart.editors[cart.active].take_request() {
+            Some(Request::ShowCode(place)) => cart.reveal(&Target::Place(&place)),
+            Some(Request::ShowArt(layer, area)) => cart.reveal(&Target::Art(layer, area)),
+            Some(Request::ExportAnimation(name)) => self.export_art(Output::Animation(Some(name))),
+            None => return,
+        }
+        self.ctx.request_repaint();
+    }
+
+    /// A cart opens. Any other file goes to the game, if that is being played, or is imported.
     fn take_dropped(&mut self, path: PathBuf) {
         let is_cart = Format::of_name(&path.to_string_lossy()).is_some();
         match self.cart() {
             Some(cart) if !is_cart && cart.game.has_keyboard() => cart.game.drop_file(path),
+            Some(_) if is_importable(&path) => self.import(path),
+            None if is_importable(&path) => {
+                self.open_untitled(Cart::starter(), "untitled.p8");
+                self.import(path);
+            }
             _ => self.open_path(&path),
         }
     }
@@ -240,6 +261,7 @@ impl eframe::App for App {
         for command in commands {
             self.perform(command);
         }
+        self.take_request();
         if let Some(path) =
             ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
         {

@@ -18,7 +18,7 @@ pub fn menu_bar(app: &mut App, ui: &mut Ui, commands: &mut Vec<Command>) {
             ui.allocate_ui(vec2(250.0, 26.0), |ui| {
                 MenuBar::new().ui(ui, |ui| {
                     ui.spacing_mut().button_padding.x = 9.0;
-                    for menu in Menu::ALL {
+                    for menu in Menu::BAR {
                         ui.menu_button(menu.name(), |ui| menu_items(app, ui, menu, commands));
                     }
                 });

@@ -1,4 +1,4 @@
-//! Asking for a cart's path: in the desktop's dialog or, where it has none, in our own.
+//! Asking for a path: in the desktop's dialog or, where it has none, in our own.
 
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -25,7 +25,35 @@ struct Entry {
     modified: String,
 }
 
+/// The kind of file that is asked for.
+#[derive(Clone)]
+pub struct Wanted {
+    pub title: &'static str,
+    pub kind: &'static str,
+    /// The first is added to a name that has none of them.
+    pub endings: Vec<&'static str>,
+}
+
+impl Wanted {
+    /// A `.p8.png` is a cart, and never a picture.
+    fn accepts(&self, path: &Path) -> bool {
+        let has_ending = path
+            .extension()
+            .is_some_and(|it| self.endings.iter().any(|ending| it.eq_ignore_ascii_case(ending)));
+        has_ending && Format::of_name(&file_name(path)).is_some() == self.endings.contains(&"p8")
+    }
+
+    fn with_ending(&self, path: &Path) -> PathBuf {
+        let longer = |path: &PathBuf| Some(path.with_added_extension(self.endings[0]));
+        std::iter::successors(Some(path.into()), longer)
+            .take(3)
+            .find(|it| self.accepts(it))
+            .unwrap_or(path.into())
+    }
+}
+
 pub struct Chooser {
+    wanted: Wanted,
     is_saving: bool,
     /// The desktop's dialog, while it is up. It gives `None` if there was none.
     system: Option<Task<Option<Answer>>>,
@@ -43,7 +71,20 @@ pub struct Chooser {
 impl Chooser {
     /// With a `name` to suggest, it asks where to save; without, what to open.
     pub fn new(ctx: &Context, devices: Devices, folder: PathBuf, name: Option<String>) -> Chooser {
+        let title = if name.is_some() { "Save the cart as" } else { "Open a cart" };
+        let wanted = Wanted { title, kind: "PICO-8 carts", endings: vec!["p8", "png", "rom"] };
+        Chooser::of(wanted, ctx, devices, folder, name)
+    }
+
+    pub fn of(
+        wanted: Wanted,
+        ctx: &Context,
+        devices: Devices,
+        folder: PathBuf,
+        name: Option<String>,
+    ) -> Chooser {
         let mut chooser = Chooser {
+            wanted: wanted.clone(),
             is_saving: name.is_some(),
             system: None,
             typed: String::new(),
@@ -54,7 +95,7 @@ impl Chooser {
         };
         chooser.set_path(&folder, name.as_deref().unwrap_or_default());
         if devices == Devices::Real {
-            chooser.system = Some(Task::spawn(ctx, move || system_dialog(&folder, name)));
+            chooser.system = Some(Task::spawn(ctx, move || system_dialog(&wanted, &folder, name)));
         }
         chooser
     }
@@ -64,7 +105,7 @@ impl Chooser {
             self.system = None;
             match outcome {
                 // The desktop has asked before replacing a file, but not one that we gave its ending.
-                Some(Answer::Path(path)) if self.is_saving && with_ending(&path) != path => {
+                Some(Answer::Path(path)) if self.is_saving && !self.wanted.accepts(&path) => {
                     self.set_path(files::folder_of(&path), &file_name(&path));
                     return self.submit();
                 }
@@ -73,8 +114,7 @@ impl Chooser {
             }
         }
         let mut answer = None;
-        let title = if self.is_saving { "Save the cart as" } else { "Open a cart" };
-        let dismissed = widgets::dialog(ctx, title, 560.0, |ui| {
+        let dismissed = widgets::dialog(ctx, self.wanted.title, 560.0, |ui| {
             if self.system.is_none() {
                 answer = self.own_dialog(ui);
                 return;
@@ -117,7 +157,7 @@ impl Chooser {
         if !self.is_saving {
             return Some(Answer::Path(path));
         }
-        let path = with_ending(&path);
+        let path = self.wanted.with_ending(&path);
         let is_confirmed = self.to_replace.replace(path.clone()).as_ref() == Some(&path);
         (is_confirmed || !path.exists()).then_some(Answer::Path(path))
     }
@@ -127,7 +167,7 @@ impl Chooser {
         let (folder, name) = self.parts();
         let name = name.to_owned();
         if self.listed.0 != folder {
-            self.listed = (folder.clone(), list(&folder));
+            self.listed = (folder.clone(), list(&folder, &self.wanted));
         }
         if let Some((index, twice)) = self.table(ui, &name) {
             let Entry { name: chosen, is_folder, .. } = &self.listed.1[index];
@@ -183,7 +223,7 @@ impl Chooser {
         let entries = &self.listed.1;
         if entries.is_empty() {
             let text = if self.listed.0.is_dir() {
-                "No carts or folders here."
+                "Nothing of that kind here."
             } else {
                 "No such folder."
             };
@@ -215,10 +255,10 @@ impl Chooser {
     }
 }
 
-fn system_dialog(folder: &Path, name: Option<String>) -> Option<Answer> {
+fn system_dialog(wanted: &Wanted, folder: &Path, name: Option<String>) -> Option<Answer> {
     let began = Instant::now();
     let dialog = rfd::FileDialog::new().set_directory(folder);
-    let dialog = dialog.add_filter("PICO-8 carts", &["p8", "png", "rom"]);
+    let dialog = dialog.add_filter(wanted.kind, &wanted.endings);
     let path = match name {
         Some(name) => dialog.set_file_name(name).save_file(),
         None => dialog.pick_file(),
@@ -226,22 +266,14 @@ fn system_dialog(folder: &Path, name: Option<String>) -> Option<Answer> {
     path.map(Answer::Path).or((began.elapsed() > FASTEST_CANCEL).then_some(Answer::Cancelled))
 }
 
-fn with_ending(path: &Path) -> PathBuf {
-    match Format::of_name(&file_name(path)) {
-        Some(_) => path.into(),
-        None => path.with_added_extension("p8"),
-    }
-}
-
-/// Folders, then carts.
-fn list(folder: &Path) -> Vec<Entry> {
+/// Folders, then files.
+fn list(folder: &Path, wanted: &Wanted) -> Vec<Entry> {
     let found = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let entries = found.filter_map(|found| {
         let (name, facts) = (file_name(&found.path()), found.path().metadata().ok()?);
         let modified = jiff::ZonedDateTime::try_from(facts.modified().ok()?).ok()?;
         let modified = modified.strftime("%Y-%m-%d %H:%M").to_string();
-        let is_wanted =
-            !name.starts_with('.') && (facts.is_dir() || Format::of_name(&name).is_some());
+        let is_wanted = !name.starts_with('.') && (facts.is_dir() || wanted.accepts(&found.path()));
         is_wanted.then_some(Entry { name, is_folder: facts.is_dir(), modified })
     });
     let mut entries: Vec<Entry> = entries.collect();

@@ -12,10 +12,16 @@ pub enum Menu {
     View,
     Cart,
     Help,
+    /// The art editors' own menu.
+    Art,
+    /// What their buttons do.
+    Tools,
 }
 
 impl Menu {
-    pub const ALL: [Menu; 5] = [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Help];
+    pub const BAR: [Menu; 5] = [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Help];
+    pub const ALL: [Menu; 7] =
+        [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Help, Menu::Art, Menu::Tools];
 
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -73,6 +79,10 @@ commands! {
         SaveAs "Save as…" [CTRL_SHIFT S]
     }
     File {
+        Import "Import…" [CTRL I]
+        ExportArt "Export art…" []
+    }
+    File {
         History "History…" [CTRL_SHIFT H]
         Resolve "Resolve conflict…" []
         AutoReload "Reload on change" []
@@ -120,6 +130,60 @@ commands! {
         ZoomOut "Smaller interface" [CTRL Minus]
         ZoomReset "Normal size" [CTRL Num0]
         Fullscreen "Fullscreen" [NONE F11, ALT Enter]
+    }
+    Art {
+        FlipAcross "Flip across" [NONE F, NONE H]
+        FlipDown "Flip up and down" [NONE V]
+        Rotate "Rotate" [NONE R]
+        Clear "Clear" [NONE Delete, NONE Backspace]
+    }
+    Art {
+        CopyImage "Copy as an image" []
+        PasteDouble "Paste at double size" [CTRL B]
+        CopyPalette "Copy the pal() line" []
+        MoveSprites "Move or swap the sprites" [NONE D]
+        GoToSprite "Edit the tile's sprite" [NONE J]
+    }
+    Art {
+        ZoomArtIn "Zoom in" [NONE Period, SHIFT Period]
+        ZoomArtOut "Zoom out" [NONE Comma, SHIFT Comma]
+        FitView "Zoom to fit" [NONE Num0]
+        LargeView "Large view" [NONE Tab]
+        BareView "Large view without bars" [SHIFT Tab]
+        Hexadecimal "Numbers in hexadecimal" [CTRL H]
+    }
+    Tools {
+        Pencil "Pencil" [NONE B]
+        Eraser "Eraser" [NONE E]
+        Fill "Fill" [NONE G]
+        ReplaceAll "Replace all alike" [SHIFT G]
+        Picker "Picker" [NONE I]
+        Line "Line" [NONE N]
+        Rectangle "Rectangle" [NONE U]
+        Oval "Oval" [NONE O]
+        Select "Select" [NONE S]
+        Stamp "Stamp" [NONE T]
+        Deselect "Deselect" [NONE Enter]
+        CancelDrag "Cancel the drag or move" [NONE Escape]
+        ThinnerPencil "Thinner pencil" [NONE OpenBracket]
+        ThickerPencil "Thicker pencil" [NONE CloseBracket]
+        FilledShapes "Filled shapes" [SHIFT U]
+        PixelPerfect "Pixel-perfect lines" [NONE P]
+        MirrorAcross "Mirror across" [NONE M]
+        MirrorDown "Mirror up and down" [SHIFT M]
+        PreviousColour "Previous colour" [NONE Num1]
+        NextColour "Next colour" [NONE Num2]
+        SwapColours "Swap the two colours" [NONE X]
+        PreviousSprite "Previous sprite" [NONE Q, NONE A, NONE Minus]
+        NextSprite "Next sprite" [NONE W, NONE Z, NONE Equals, NONE Plus, SHIFT Plus]
+        MarkAnimation "Begin or end an animation" [NONE L]
+        Grid "Grid" [CTRL G]
+        TiledView "Tiled view" [NONE Y]
+        OnionSkin "Onion skin" [NONE K]
+        Confine "Draw only in the chosen sprites" [NONE C]
+        EditLabel "Edit the label" []
+        ScreenBorders "Screen borders" []
+        TileNumbers "Tile numbers" []
     }
     Cart {
         Run "Run" [CTRL R]

@@ -5,13 +5,15 @@ use egui::Ui;
 use super::code::CodeEditor;
 use super::commands::Command;
 use super::notices::Notices;
+use crate::edit::art::{Area, Layer};
 use crate::edit::{Edit, Step, Workspace};
 use crate::lang::{Place, Problem};
 
 /// The editors of a cart just opened, in the order of their tabs. One that caches anything takes
 /// `workspace.follow()` here.
 pub fn all(ctx: &egui::Context, _workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
-    vec![Box::new(CodeEditor::new(ctx))]
+    let [sprites, map] = super::art::editors(ctx);
+    vec![Box::new(CodeEditor::new(ctx)), sprites, map]
 }
 
 /// An editor keeps only view state. It reads the cart from the workspace each frame.
@@ -26,6 +28,16 @@ pub trait Editor {
     /// How wide that panel is until the user drags it.
     fn navigator_width(&self) -> f32 {
         190.0
+    }
+
+    /// Whether it has the whole window to itself for now.
+    fn is_large(&self) -> bool {
+        false
+    }
+
+    /// What it has come to want of the shell.
+    fn take_request(&mut self) -> Option<Request> {
+        None
     }
 
     /// The middle of the window.
@@ -47,6 +59,12 @@ pub trait Editor {
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool;
 }
 
+pub enum Request {
+    ShowCode(Place),
+    ShowArt(Layer, Area),
+    ExportAnimation(String),
+}
+
 pub enum Target<'a> {
     /// What undo or redo has just changed.
     Edit(&'a Edit),
@@ -55,6 +73,7 @@ pub enum Target<'a> {
         message: &'a str,
     },
     Place(&'a Place),
+    Art(Layer, Area),
     /// The cart runs again, so the last error no longer holds.
     NoError,
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::ViewportCommand;
 
 use super::app::{App, View};
+use super::art_flow::Flow;
 use super::chooser::{Answer, Chooser};
 use super::command_palette::{CommandPalette, Picked};
 use super::commands::Command;
@@ -47,6 +48,7 @@ pub enum Dialog {
         saving: Saving,
     },
     History(History),
+    Art(Flow),
     Settings(SettingsDialog),
     Commands(CommandPalette),
     Shortcuts,
@@ -219,7 +221,7 @@ impl App {
         self.dialog = Some(Dialog::SaveAs { chooser, then });
     }
 
-    fn usual_folder(&self) -> PathBuf {
+    pub(super) fn usual_folder(&self) -> PathBuf {
         let open = self.cart().and_then(|cart| cart.project.path()).map(PathBuf::from);
         let latest = open.or_else(|| self.home.recent_carts().into_iter().next());
         let folder = latest.map(|path| files::folder_of(&path).into());
@@ -241,6 +243,7 @@ impl App {
     fn ask(&mut self, dialog: Dialog) -> Option<Dialog> {
         let ctx = &self.ctx.clone();
         match dialog {
+            Dialog::Art(flow) => return self.continue_flow(flow).map(Dialog::Art),
             Dialog::Shortcuts => return (!help::shortcuts(ctx)).then_some(dialog),
             Dialog::Open(mut chooser) => match chooser.ui(ctx) {
                 None => return Some(Dialog::Open(chooser)),

@@ -1,6 +1,8 @@
 //! The window: a shell, with a folder for each editor and one for the game.
 
 mod app;
+mod art;
+mod art_flow;
 mod bars;
 mod changes;
 mod chooser;
@@ -16,6 +18,7 @@ mod game;
 mod help;
 mod history;
 mod icons;
+mod import;
 mod layout;
 mod meters;
 mod notices;

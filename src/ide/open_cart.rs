@@ -9,6 +9,7 @@ use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
 use super::game::{Game, News, Output, Preview, State};
+use super::import::Links;
 use super::meters::Meters;
 use super::notices::{Notices, Topic};
 use super::{Devices, layout, settings, theme};
@@ -32,6 +33,7 @@ pub struct OpenCart {
     output: Output,
     changes: Receiver<Patch>,
     on_disk: Changes,
+    links: Links,
     journal: Journal,
     journal_errors: Receiver<FileError>,
     has_conflict: bool,
@@ -57,6 +59,7 @@ impl OpenCart {
             output: Output::default(),
             changes: project.workspace.follow(),
             on_disk: Changes::default(),
+            links: Links::default(),
             journal: Journal::new(project.home(), move |error| {
                 if failures.send(error).is_ok() {
                     waker.request_repaint();
@@ -69,6 +72,7 @@ impl OpenCart {
             project,
         };
         cart.code_changed(ctx, notices);
+        cart.links.follow(&cart.project, ctx, notices);
         // It may be the very file that was saved on the way here.
         cart.reload(Patience::Wait, ctx, notices);
         cart
@@ -148,6 +152,7 @@ impl OpenCart {
         for news in self.game.news() {
             self.hear(news, ctx, notices);
         }
+        self.links.keep_up(&mut self.project, ctx, notices);
         self.follow_changes(ctx, notices);
         self.meters.keep_up(ctx);
         self.editors.iter_mut().for_each(|editor| editor.warn(self.meters.old_syntax()));
@@ -238,6 +243,9 @@ impl OpenCart {
         if changes.iter().any(|patch| patch.buffer.is_text()) {
             self.code_changed(ctx, notices);
         }
+        if changes.iter().any(|patch| patch.buffer == Buffer::Meta) {
+            self.links.follow(&self.project, ctx, notices);
+        }
         if !changes.is_empty() {
             ctx.request_repaint();
         }
@@ -306,7 +314,7 @@ impl OpenCart {
     }
 
     /// Asks the editor in view first, since several may be able to show the same bytes.
-    fn reveal(&mut self, target: &Target) {
+    pub fn reveal(&mut self, target: &Target) {
         let workspace = &self.project.workspace;
         let mut order = [self.active].into_iter().chain(0..self.editors.len());
         if let Some(editor) = order.find(|&it| self.editors[it].reveal(target, workspace)) {
@@ -322,6 +330,13 @@ impl OpenCart {
         commands: &mut Vec<Command>,
     ) {
         let colours = theme::colours(ui);
+        let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
+        if self.editors[self.active].is_large() {
+            self.game.release_keyboard();
+            let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
+            middle.show(ui, |ui| self.editors[self.active].ui(ui, &mut bench));
+            return self.follow_changes(ui, notices);
+        }
         let side = Frame::new().fill(colours.panel);
         let width = ui.available_width();
         let navigator_width = self.editors[self.active].navigator_width();
@@ -365,7 +380,6 @@ impl OpenCart {
             editor.navigator(ui, &mut bench);
         });
         layout::note_panel_width(ui, editor.name(), navigator.response.rect.width());
-        let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
         middle.show(ui, |ui| editor.ui(ui, &mut bench));
         self.follow_changes(ui, notices);
     }

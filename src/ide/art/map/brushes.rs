@@ -1,0 +1,228 @@
+//! Random and terrain brushes: the list of them, and their editors.
+
+use egui::{DragValue, Popup, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+
+use crate::cart::Cart;
+use crate::edit::art::{Area, Brush, BrushKind, Grid, Ink, sprites, terrain};
+use crate::edit::{Step, meta};
+use crate::ide::art::sheet::Sheet;
+use crate::ide::art::viewport::to_vec;
+use crate::ide::art::{controls, edit, marks};
+use crate::ide::editor::Bench;
+use crate::ide::{icons, theme, widgets};
+
+#[derive(Default)]
+pub struct Brushes {
+    /// The brush whose settings are shown. It stays while its tiles are chosen in the sheet.
+    open: Option<usize>,
+    is_in_hand: bool,
+}
+
+/// The chosen sprites as tiles. In a block, a blank sprite is an empty cell.
+pub fn tiles_of(sheet: &Sheet) -> Grid {
+    let block = sheet.block();
+    let is_shown = |sprite: u8| {
+        block.size() == (1, 1) || !sheet.texture.pixels().crop(sprites::area(sprite)).is_blank()
+    };
+    Grid::of(
+        block.size(),
+        sprites::numbers(block).map(|it| if is_shown(it) { it } else { 0 }).collect(),
+    )
+}
+
+/// A terrain set whose template has its corner at the chosen sprite.
+fn terrain_at(sheet: &Sheet, size: usize) -> BrushKind {
+    let Area { x, y, .. } = sheet.block();
+    let places = terrain::shapes(size).map(|((dx, dy), _)| (x + dx, y + dy));
+    BrushKind::Terrain(
+        places
+            .map(|at| if sprites::SHEET.contains(at) { sprites::number(at) } else { 0 })
+            .collect(),
+    )
+}
+
+fn add_tiles(weights: &mut Vec<(u8, u8)>, tiles: &[u8]) {
+    for &tile in tiles {
+        if weights.iter().all(|it| it.0 != tile) {
+            weights.push((tile, 1));
+        }
+    }
+}
+
+impl Brushes {
+    pub fn put_down(&mut self) {
+        self.is_in_hand = false;
+    }
+
+    pub fn ink(&self, cart: &Cart, seed: u64) -> Option<Ink> {
+        let index = self.open.filter(|_| self.is_in_hand)?;
+        Some(match meta::all::<Brush>(cart).into_iter().nth(index)?.kind {
+            BrushKind::Random(tiles) => Ink::Random { tiles, seed },
+            BrushKind::Terrain(tiles) => Ink::Terrain { tiles, erases: false },
+        })
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, sheet: &Sheet, bench: &mut Bench) {
+        let old = meta::all::<Brush>(bench.workspace.cart());
+        let (mut all, mut step) = (old.clone(), Step::Whole);
+        controls::section(ui, "Brushes", |ui| {
+            Popup::menu(&widgets::icon_button(ui, icons::PLUS, "New brush")).show(|ui| {
+                let mut weights = Vec::new();
+                add_tiles(&mut weights, tiles_of(sheet).cells());
+                for (title, name, kind) in [
+                    ("Random, of the chosen sprites", "scatter", BrushKind::Random(weights)),
+                    ("Terrain of 16 tiles", "terrain", terrain_at(sheet, 16)),
+                    ("Terrain of 47 tiles", "terrain", terrain_at(sheet, 47)),
+                ] {
+                    if ui.button(title).clicked() {
+                        self.open = Some(all.len());
+                        all.push(Brush { name: format!("{name} {}", all.len() + 1), kind });
+                    }
+                }
+            });
+        });
+        self.list(ui, &all, sheet);
+        match self.open.filter(|&index| index < all.len()) {
+            Some(index) => {
+                let (brush, mut is_removed) = (&mut all[index], false);
+                ui.horizontal(|ui| {
+                    widgets::from_right(ui, |ui| {
+                        is_removed =
+                            widgets::icon_button(ui, icons::TRASH, "Remove the brush").clicked();
+                        if controls::name_field(
+                            ui,
+                            &mut brush.name,
+                            "Name of the brush",
+                            f32::INFINITY,
+                        )
+                        .changed()
+                        {
+                            step = Step::Open;
+                        }
+                    });
+                });
+                match &mut brush.kind {
+                    BrushKind::Random(weights) => random(ui, weights, sheet, &mut step),
+                    BrushKind::Terrain(tiles) => template(ui, tiles, sheet),
+                }
+                if is_removed {
+                    all.remove(index);
+                    self.open = None;
+                }
+            }
+            None if all.is_empty() => controls::note(
+                ui,
+                "Drag in the sheet, or right-drag on the map, to paint with several tiles. \
+                 + adds a brush that scatters tiles or joins them up.",
+            ),
+            None => {}
+        }
+        if all != old {
+            self.is_in_hand = true;
+            edit(bench, "Change a brush", step, |cart| meta::set(cart, &all));
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, all: &[Brush], sheet: &Sheet) {
+        let in_hand = self.open.filter(|&index| self.is_in_hand && index < all.len());
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let size = format!("{}×{}", sheet.block().width, sheet.block().height);
+            if widgets::row(ui, "The chosen sprites", &size, in_hand.is_none()).clicked() {
+                *self = Brushes::default();
+            }
+            for (index, brush) in all.iter().enumerate() {
+                let kind =
+                    if matches!(brush.kind, BrushKind::Random(_)) { "random" } else { "terrain" };
+                if widgets::row(ui, &brush.name, kind, in_hand == Some(index)).clicked() {
+                    *self = Brushes { open: Some(index), is_in_hand: true };
+                }
+            }
+        });
+    }
+}
+
+fn random(ui: &mut Ui, weights: &mut Vec<(u8, u8)>, sheet: &Sheet, step: &mut Step) {
+    let total: u32 = weights.iter().map(|it| u32::from(it.1)).sum();
+    weights.retain_mut(|(tile, weight)| {
+        let name = if *tile == 0 { "Empty".into() } else { format!("Tile {tile}") };
+        let row = ui.horizontal(|ui| {
+            let (rect, _) = ui.allocate_exact_size(Vec2::splat(24.0), Sense::hover());
+            sheet.texture.paint_tiles(ui.painter(), [(*tile, rect)].into_iter(), 1.0);
+            ui.label(&name);
+            widgets::from_right(ui, |ui| {
+                let is_removed = widgets::icon_button(
+                    ui,
+                    icons::CLOSE,
+                    &format!("Remove {}", name.to_lowercase()),
+                )
+                .clicked();
+                let share = u32::from(*weight) * 100 / total.max(1);
+                if ui
+                    .add(DragValue::new(weight).range(0..=99).speed(0.1))
+                    .accessible_name(format!("Weight of {}", name.to_lowercase()))
+                    .changed()
+                {
+                    *step = Step::Open;
+                }
+                ui.weak(format!("{share}%"));
+                !is_removed
+            })
+        });
+        row.inner
+    });
+    ui.horizontal(|ui| {
+        if ui.button("Add chosen sprites").clicked() {
+            add_tiles(weights, tiles_of(sheet).cells());
+        }
+        if ui.button("Add empty").clicked() {
+            add_tiles(weights, &[0]);
+        }
+    });
+}
+
+/// Each slot shows its tile or, faintly, which neighbours it joins.
+fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet) {
+    let (columns, colours) = (if tiles.len() == 16 { 4.0 } else { 12.0 }, theme::colours(ui));
+    let side = (ui.available_width() / columns / 8.0).floor().clamp(1.0, 3.0) * 8.0;
+    let pitch = side + 4.0;
+    let (whole, _) = ui.allocate_exact_size(vec2(columns, 4.0) * pitch, Sense::hover());
+    let is_comparing = ui.rect_contains_pointer(whole);
+    for (index, (place, shape)) in terrain::shapes(tiles.len()).enumerate() {
+        let rect = Rect::from_min_size(whole.min + to_vec(place) * pitch, Vec2::splat(side));
+        let slot = ui.interact(rect, ui.scope_id().with(index), Sense::click());
+        slot.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Slot {index}")));
+        sheet.texture.paint_tiles(ui.painter(), [(tiles[index], rect)].into_iter(), 1.0);
+        if is_comparing
+            || tiles[index] == 0
+            || sheet.texture.pixels().crop(sprites::area(tiles[index])).is_blank()
+        {
+            let joined = terrain::NEIGHBOURS
+                .into_iter()
+                .enumerate()
+                .filter(|(bit, _)| shape >> bit & 1 != 0);
+            for offset in joined.map(|it| it.1).chain([(0, 0)]) {
+                let part = Rect::from_center_size(
+                    rect.center() + to_vec(offset) * side / 3.0,
+                    Vec2::splat(side / 3.0),
+                );
+                ui.painter().rect_filled(part, 0, colours.accent.gamma_multiply(0.55));
+            }
+        }
+        if slot.hovered() {
+            marks::outline(ui.painter(), rect, colours.text);
+        }
+        if slot.on_hover_text(format!("Sprite {}", tiles[index])).clicked() {
+            tiles[index] = sprites::number(sheet.block().corner());
+        }
+    }
+    controls::note(
+        ui,
+        "Pink shows the neighbours that a slot joins. Click a slot to give it the chosen sprite.",
+    );
+    if ui.button("Take all from the chosen sprite on").clicked()
+        && let BrushKind::Terrain(taken) = terrain_at(sheet, tiles.len())
+    {
+        *tiles = taken;
+    }
+}
