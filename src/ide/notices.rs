@@ -42,6 +42,13 @@ pub struct Notices {
     said: BTreeMap<Topic, String>,
 }
 
+const BAR: &str = "bar under the notices";
+
+/// Keeps this frame's notices above a bar along the bottom of the editor.
+pub fn keep_above(ctx: &Context, height: f32) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique(BAR), height));
+}
+
 impl Notices {
     pub fn news(&mut self, text: impl Display) {
         self.add(Notice { is_error: false, ..Notice::error(text) });
@@ -87,7 +94,8 @@ impl Notices {
         }
         let (mut dismissed, mut remedy) = (None, None);
         let area = Area::new(Id::unique("notices")).order(Order::Foreground);
-        area.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0 - panel_width, -44.0)).show(ctx, |ui| {
+        let bar = ctx.data_mut(|data| data.remove_temp(Id::unique(BAR))).unwrap_or(0.0f32);
+        area.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0 - panel_width, -44.0 - bar)).show(ctx, |ui| {
             let hidden = self.shown.len().saturating_sub(MOST_SHOWN);
             for (index, notice) in self.shown.iter().enumerate().skip(hidden) {
                 if notice.ui(ui, &mut remedy) {

@@ -108,6 +108,9 @@ impl OpenCart {
         self.game.release_keyboard();
         match command {
             Command::Run => {
+                if self.editors[self.active].is_large() {
+                    self.perform(Command::LargeView, ctx, notices);
+                }
                 self.reload(Patience::TakeNow, ctx, notices);
                 self.run(false, ctx, notices);
             }

@@ -20,7 +20,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn drop_file(ide: &mut Ide, name: &str) {
+pub fn drop_file(ide: &mut Ide, name: &str) {
     let file = Arc::new(Dropped(ide.folder.at(name)));
     ide.window.input_mut().dropped_files.push(file);
     ide.settle();

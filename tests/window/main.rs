@@ -1,5 +1,6 @@
 //! The window, driven as a user drives it: by pointer and key events.
 
+mod art;
 mod code;
 mod files;
 mod game;

@@ -164,6 +164,11 @@ impl<T: Copy + Default + PartialEq> Grid<T> {
         pairs.filter(|((a, b), _)| a != b).map(move |(_, at)| (at % width, at / width))
     }
 
+    /// Makes here the changes that turned `old` into `new`.
+    pub fn follow(&mut self, old: &Self, new: &Self) {
+        old.differences(new).for_each(|at| self.set(at, new.get(at)));
+    }
+
     pub fn flipped_across(&self) -> Self {
         Self::from_fn(self.size, |(x, y)| self.get((self.size.0 - 1 - x, y)))
     }

@@ -176,6 +176,10 @@ impl Stroke {
             {
                 points.pop();
             }
+            // Terrain joins only side to side, so its path takes no diagonal steps.
+            if let (Ink::Terrain { .. }, Some(&(_, y))) = (&self.ink, points.last()) {
+                points.push((point.0, y));
+            }
             points.push(point);
         }
         points

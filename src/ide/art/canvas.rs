@@ -16,6 +16,7 @@ use crate::ide::editor::{Bench, hold_focus};
 use crate::ide::{theme, widgets};
 
 /// What an editor has the canvas work on.
+#[derive(Clone)]
 pub struct Setup {
     pub layer: Layer,
     /// Nothing outside can be changed.
@@ -40,9 +41,11 @@ pub enum Outcome {
 }
 
 enum Gesture {
+    /// `written` is the layer as the stroke last left it.
     Draw {
         stroke: Box<Stroke>,
         base: Grid,
+        written: Grid,
     },
     Select(Point),
     /// Where the selection was taken hold of, and where its corner was.
@@ -57,6 +60,7 @@ enum Gesture {
 /// A change that waits for leave to overwrite the other side of the shared half.
 struct Question {
     clash: Clash,
+    before: Grid,
     result: Grid,
     name: &'static str,
 }
@@ -69,6 +73,9 @@ pub struct Canvas {
     /// What the stamp lays down: the last thing copied.
     pub stamp: Option<Grid>,
     pub doubles_paste: bool,
+    pub is_large: bool,
+    /// Large, and without the editor's own bars too.
+    pub is_bare: bool,
     /// The cell under the pointer.
     pub hover: Option<Point>,
     /// The layer as it would be if the pointer were pressed or let go now, and how solid to show that.
@@ -92,6 +99,8 @@ impl Canvas {
             held: None,
             stamp: None,
             doubles_paste: false,
+            is_large: false,
+            is_bare: false,
             hover: None,
             ghost: None,
             is_typing: false,
@@ -137,6 +146,10 @@ impl Canvas {
             hold_focus(ui, id);
         }
         self.drop_if_stale(setup, bench);
+        // A reload or an import may come in the middle of a stroke, which must not undo it.
+        if let Some((Gesture::Draw { base, written, .. }, _)) = &mut self.gesture {
+            base.follow(written, &setup.layer.read(bench.workspace.cart()));
+        }
 
         let (events, held, has_space) =
             ui.input(|it| (it.events.clone(), it.modifiers, it.key_down(Key::Space)));
@@ -188,6 +201,9 @@ impl Canvas {
         self.hover =
             (response.hovered() || self.is_dragging()).then(|| self.view.cell_at(self.pointer));
         self.preview(held, is_panning || !is_free, setup, bench);
+        if let Some((Gesture::Draw { written, .. }, _)) = &mut self.gesture {
+            *written = setup.layer.read(bench.workspace.cart());
+        }
         self.ask(ui, setup, bench);
         if let Some(cell) = self.hover {
             ui.set_cursor_icon(self.cursor(cell, is_panning, setup));
@@ -263,10 +279,8 @@ impl Canvas {
                 .news("The stamp lays down what you last copied. Select and copy something first.");
             return None;
         };
-        Some(Gesture::Draw {
-            stroke: Box::new(stroke),
-            base: setup.layer.read(bench.workspace.cart()),
-        })
+        let base = setup.layer.read(bench.workspace.cart());
+        Some(Gesture::Draw { stroke: Box::new(stroke), written: base.clone(), base })
     }
 
     fn drag_to(&mut self, position: Pos2, setup: &Setup) {
@@ -301,7 +315,7 @@ impl Canvas {
             Gesture::Select(from) if is_outside && from == cell => {
                 return Some(Outcome::ClickedOutside(cell));
             }
-            Gesture::Draw { mut stroke, base } => {
+            Gesture::Draw { mut stroke, base, .. } => {
                 self.tools.apply_held(&mut stroke, held);
                 self.change(stroke.draw(&base), self.tools.tool.name(), setup, bench);
                 self.strokes += 1;
@@ -343,7 +357,7 @@ impl Canvas {
     /// it is let go, so that the running game is not given bytes that it merely passed over.
     fn preview(&mut self, held: Modifiers, is_idle: bool, setup: &Setup, bench: &mut Bench) {
         self.ghost = match &mut self.gesture {
-            Some((Gesture::Draw { stroke, base }, _)) => {
+            Some((Gesture::Draw { stroke, base, .. }, _)) => {
                 self.tools.apply_held(stroke, held);
                 let (result, is_freehand) = (stroke.draw(base), stroke.tool == Tool::Pencil);
                 if is_freehand && self.clash(&result, setup, bench).is_none() {
@@ -380,7 +394,8 @@ impl Canvas {
     /// Makes the layer `result`, or asks first. A floating selection keeps its undo step open.
     pub fn change(&mut self, result: Grid, name: &'static str, setup: &Setup, bench: &mut Bench) {
         if let Some(clash) = self.clash(&result, setup, bench) {
-            self.question = Some(Question { clash, result, name });
+            let before = setup.layer.read(bench.workspace.cart());
+            self.question = Some(Question { clash, before, result, name });
             return;
         }
         edit(bench, name, Step::Open, |cart| setup.layer.write(cart, &result));
@@ -405,7 +420,8 @@ impl Canvas {
         });
         let Some(goes_on) = answer.or(dismissed.then_some(false)) else { return };
         match self.question.take() {
-            Some(Question { result, name, .. }) if goes_on => {
+            Some(Question { before, mut result, name, .. }) if goes_on => {
+                result.follow(&before, &setup.layer.read(bench.workspace.cart()));
                 self.may_overwrite.push(clash.holder);
                 self.change(result, name, setup, bench);
             }
@@ -452,8 +468,15 @@ impl Canvas {
         marks::outline(painter, self.view.place(area), theme::colours(painter.ctx()).text);
     }
 
-    /// The size of the shape being drawn, or of the selection.
-    pub fn extent(&self) -> Option<Point> {
+    /// For the status bar: `parts`, then the size of the shape or the selection, and the zoom.
+    pub fn status(&self, mut parts: Vec<String>) -> String {
+        parts.extend(self.extent().map(|(width, height)| format!("{width}×{height}")));
+        parts.push(format!("zoom {}×", self.view.zoom()));
+        parts.extend(self.held.as_ref().map(|_| "Enter sets it down".into()));
+        parts.join("  ·  ")
+    }
+
+    fn extent(&self) -> Option<Point> {
         match &self.gesture {
             Some((Gesture::Draw { stroke, .. }, _)) if self.tools.is_shape() => {
                 Some(Area::between(stroke.ends().0, stroke.ends().1).size())

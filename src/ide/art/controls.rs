@@ -9,7 +9,7 @@ use super::textures::GridTexture;
 use crate::edit::art::Area;
 use crate::ide::commands::{Command, Menu};
 use crate::ide::theme::{self, RADIUS};
-use crate::ide::{icons, widgets};
+use crate::ide::{fonts, icons, notices, widgets};
 
 /// An icon, or a letter or two, that is lit while it is on.
 pub fn lit_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
@@ -101,7 +101,7 @@ pub fn thumbnail(ui: &mut Ui, sheet: &GridTexture, block: Area, side: f32, name:
 /// A caption with buttons at its right-hand end.
 pub fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
-        ui.label(egui::RichText::new(title).font(crate::ide::fonts::strong(12.0)).weak());
+        ui.label(egui::RichText::new(title).font(fonts::strong(12.0)).weak());
         ui.spacing_mut().item_spacing.x = 2.0;
         widgets::from_right(ui, buttons);
     });
@@ -125,7 +125,8 @@ pub fn details(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 pub fn bottom_bar(ui: &mut Ui, name: &'static str, height: f32, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new().fill(theme::colours(ui).panel).inner_margin(8);
     let panel = egui::Panel::bottom(name).frame(frame).resizable(false).exact_size(height + 17.0);
-    panel.show(ui, |ui| ui.horizontal_top(contents));
+    let shown = panel.show(ui, |ui| ui.horizontal_top(contents));
+    notices::keep_above(ui, shown.response.rect.height());
 }
 
 pub fn name_field(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {

@@ -75,6 +75,8 @@ impl Canvas {
                 self.doubles_paste = true;
                 ctx.send_viewport_cmd(ViewportCommand::RequestPaste);
             }
+            Command::LargeView => (self.is_large, self.is_bare) = (!self.is_large, false),
+            Command::BareView => (self.is_large, self.is_bare) = (!self.is_bare, !self.is_bare),
             Command::ZoomArtIn => self.view.turn(1.0, self.view.rect.center()),
             Command::ZoomArtOut => self.view.turn(-1.0, self.view.rect.center()),
             Command::Stamp if self.selection.is_some() => {
@@ -255,16 +257,11 @@ impl Canvas {
             name: "Paste",
         });
         let bounds = setup.bounds.union(area).intersection(setup.layer.area());
-        self.set_down(
-            &Setup {
-                bounds,
-                ink: setup.ink.clone(),
-                eraser: setup.eraser.clone(),
-                colours: Vec::new(),
-                ..*setup
-            },
-            bench,
-        );
+        self.set_down(&Setup { bounds, ..setup.clone() }, bench);
+        if area == bounds {
+            // It has nowhere to move to, so drawing can go on at once.
+            self.deselect(bench);
+        }
         (bounds != setup.bounds).then_some(Outcome::Outgrew(bounds))
     }
 }

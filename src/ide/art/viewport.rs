@@ -47,6 +47,11 @@ impl Viewport {
             let below = ZOOMS.into_iter().rfind(|&zoom| zoom <= fitting).unwrap_or(ZOOMS[0]);
             self.zoom = below.max(fitting.floor());
             self.middle = middle(area);
+            if self.cell_pixels > 1.0 {
+                // More map is better to look at than the void above and left of it.
+                self.middle =
+                    self.middle.max((rect.size() / 2.0 - Vec2::splat(MARGIN)) / self.cell_size());
+            }
         }
         self.middle = self
             .middle

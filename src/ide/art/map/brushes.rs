@@ -3,7 +3,7 @@
 use egui::{DragValue, Popup, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::cart::Cart;
-use crate::edit::art::{Area, Brush, BrushKind, Grid, Ink, sprites, terrain};
+use crate::edit::art::{Area, Brush, BrushKind, Grid, Ink, Layer, Shared, sprites, terrain};
 use crate::edit::{Step, meta};
 use crate::ide::art::sheet::Sheet;
 use crate::ide::art::viewport::to_vec;
@@ -31,14 +31,13 @@ pub fn tiles_of(sheet: &Sheet) -> Grid {
 }
 
 /// A terrain set whose template has its corner at the chosen sprite.
-fn terrain_at(sheet: &Sheet, size: usize) -> BrushKind {
+fn terrain_at(sheet: &Sheet, size: usize, shared: Shared) -> Vec<u8> {
+    let is_sprite = |(x, y)| {
+        sprites::SHEET.contains((x, y)) && !shared.is_foreign(Layer::Sheet, (x * 8, y * 8))
+    };
     let Area { x, y, .. } = sheet.block();
     let places = terrain::shapes(size).map(|((dx, dy), _)| (x + dx, y + dy));
-    BrushKind::Terrain(
-        places
-            .map(|at| if sprites::SHEET.contains(at) { sprites::number(at) } else { 0 })
-            .collect(),
-    )
+    places.map(|at| if is_sprite(at) { sprites::number(at) } else { 0 }).collect()
 }
 
 fn add_tiles(weights: &mut Vec<(u8, u8)>, tiles: &[u8]) {
@@ -64,15 +63,24 @@ impl Brushes {
 
     pub fn ui(&mut self, ui: &mut Ui, sheet: &Sheet, bench: &mut Bench) {
         let old = meta::all::<Brush>(bench.workspace.cart());
-        let (mut all, mut step) = (old.clone(), Step::Whole);
+        let (mut all, mut step, shared) =
+            (old.clone(), Step::Whole, Shared::of(bench.workspace.cart()));
         controls::section(ui, "Brushes", |ui| {
             Popup::menu(&widgets::icon_button(ui, icons::PLUS, "New brush")).show(|ui| {
                 let mut weights = Vec::new();
                 add_tiles(&mut weights, tiles_of(sheet).cells());
                 for (title, name, kind) in [
                     ("Random, of the chosen sprites", "scatter", BrushKind::Random(weights)),
-                    ("Terrain of 16 tiles", "terrain", terrain_at(sheet, 16)),
-                    ("Terrain of 47 tiles", "terrain", terrain_at(sheet, 47)),
+                    (
+                        "Terrain of 16 tiles",
+                        "terrain",
+                        BrushKind::Terrain(terrain_at(sheet, 16, shared)),
+                    ),
+                    (
+                        "Terrain of 47 tiles",
+                        "terrain",
+                        BrushKind::Terrain(terrain_at(sheet, 47, shared)),
+                    ),
                 ] {
                     if ui.button(title).clicked() {
                         self.open = Some(all.len());
@@ -103,7 +111,7 @@ impl Brushes {
                 });
                 match &mut brush.kind {
                     BrushKind::Random(weights) => random(ui, weights, sheet, &mut step),
-                    BrushKind::Terrain(tiles) => template(ui, tiles, sheet),
+                    BrushKind::Terrain(tiles) => template(ui, tiles, sheet, shared),
                 }
                 if is_removed {
                     all.remove(index);
@@ -182,7 +190,7 @@ fn random(ui: &mut Ui, weights: &mut Vec<(u8, u8)>, sheet: &Sheet, step: &mut St
 }
 
 /// Each slot shows its tile or, faintly, which neighbours it joins.
-fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet) {
+fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet, shared: Shared) {
     let (columns, colours) = (if tiles.len() == 16 { 4.0 } else { 12.0 }, theme::colours(ui));
     let side = (ui.available_width() / columns / 8.0).floor().clamp(1.0, 3.0) * 8.0;
     let pitch = side + 4.0;
@@ -220,9 +228,11 @@ fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet) {
         ui,
         "Pink shows the neighbours that a slot joins. Click a slot to give it the chosen sprite.",
     );
-    if ui.button("Take all from the chosen sprite on").clicked()
-        && let BrushKind::Terrain(taken) = terrain_at(sheet, tiles.len())
+    if ui
+        .button("Fill all from the sheet")
+        .on_hover_text("With the top left slot at the chosen sprite")
+        .clicked()
     {
-        *tiles = taken;
+        *tiles = terrain_at(sheet, tiles.len(), shared);
     }
 }

@@ -35,8 +35,6 @@ pub struct MapEditor {
     block: Area,
     /// Sprites that have been cut, and will move when they are pasted.
     cut: Option<Area>,
-    is_large: bool,
-    is_bare: bool,
 }
 
 impl MapEditor {
@@ -51,8 +49,6 @@ impl MapEditor {
             overlays: Overlays::new(ctx),
             picked: None,
             cut: None,
-            is_large: false,
-            is_bare: false,
         }
     }
 
@@ -175,7 +171,7 @@ impl Editor for MapEditor {
     }
 
     fn is_large(&self) -> bool {
-        self.is_large
+        self.canvas.is_large
     }
 
     fn take_request(&mut self) -> Option<Request> {
@@ -198,7 +194,7 @@ impl Editor for MapEditor {
         }
         self.sheet.refresh(bench.workspace);
         let (mut commands, setup) = (Vec::new(), self.setup(bench.workspace.cart()));
-        if !self.is_bare {
+        if !self.canvas.is_bare {
             widgets::header(ui, |ui| self.header(ui, &setup, bench, &mut commands));
             controls::bottom_bar(ui, "minimap", overlays::MINIMAP.y, |ui| {
                 overlays::minimap(ui, &self.texture, &mut self.canvas.view, bench.workspace.cart());
@@ -225,9 +221,7 @@ impl Editor for MapEditor {
             parts.push(format!("Cell {}, {}", number(x), number(y)));
             parts.push(format!("tile {}", number(self.texture.cells().get((x, y)).into())));
         }
-        parts.extend(self.canvas.extent().map(|(width, height)| format!("{width}×{height}")));
-        parts.push(format!("zoom {}×", self.canvas.view.zoom()));
-        parts.join("  ·  ")
+        self.canvas.status(parts)
     }
 
     fn can(&self, command: Command) -> bool {
@@ -238,8 +232,6 @@ impl Editor for MapEditor {
     fn perform(&mut self, command: Command, bench: &mut Bench) {
         let cart = bench.workspace.cart();
         match command {
-            Command::LargeView => (self.is_large, self.is_bare) = (!self.is_large, false),
-            Command::BareView => (self.is_large, self.is_bare) = (!self.is_bare, !self.is_bare),
             Command::FitView => {
                 let map = Shared::of(cart).own_part(Layer::Map, cart);
                 let used = Area::around(map.area().points().filter(|&at| map.get(at) != 0));

@@ -79,7 +79,7 @@ impl Animations {
             }
         });
         match all.get_mut(self.chosen) {
-            None => controls::note(ui, "Press L on a first frame, and again on the last."),
+            None => controls::note(ui, "Press L on its first frame and on its last."),
             Some(animation) => {
                 let is_removed =
                     ui.horizontal(|ui| self.settings(ui, animation, sheet, &mut step)).inner;

@@ -1,6 +1,6 @@
 //! The chosen sprites' flags, and where they are used.
 
-use egui::{Frame, Margin, RichText, TextEdit, Ui};
+use egui::{Frame, Margin, TextEdit, Ui};
 
 use crate::edit::art::{Animation, Area, FlagName, Layer, sprites};
 use crate::edit::{Step, Workspace, meta};
@@ -34,10 +34,10 @@ fn flag_row(ui: &mut Ui, flag: usize, name: &mut String, block: Area, bench: &mu
             }
         });
     }
-    let hint = RichText::new("name").color(theme::colours(ui).faint.gamma_multiply(0.6));
+    ui.visuals_mut().weak_text_color = Some(theme::colours(ui).faint.gamma_multiply(0.7));
     let field = TextEdit::singleline(name)
         .frame(Frame::new().inner_margin(Margin::same(2)))
-        .hint_text(hint);
+        .hint_text("unnamed");
     if ui.add(field.char_limit(40)).accessible_name(format!("Name of flag {flag}")).changed() {
         edit(bench, "Name a flag", Step::Open, |cart| FlagName::set(cart, flag, name));
     }

@@ -39,8 +39,6 @@ pub struct SpriteEditor {
     is_tiled: bool,
     has_grid: bool,
     has_onion_skin: bool,
-    is_large: bool,
-    is_bare: bool,
 }
 
 impl SpriteEditor {
@@ -59,8 +57,6 @@ impl SpriteEditor {
             is_tiled: false,
             has_grid: false,
             has_onion_skin: false,
-            is_large: false,
-            is_bare: false,
         }
     }
 
@@ -242,7 +238,7 @@ impl Editor for SpriteEditor {
     }
 
     fn is_large(&self) -> bool {
-        self.is_large
+        self.canvas.is_large
     }
 
     fn take_request(&mut self) -> Option<Request> {
@@ -265,7 +261,7 @@ impl Editor for SpriteEditor {
         self.follow_block(bench);
         let (mut commands, setup) = (Vec::new(), self.setup(bench.workspace.cart()));
         self.pen.colours = self.pen.colours.map(|colour| colour % setup.colours.len() as u8);
-        if !self.is_bare {
+        if !self.canvas.is_bare {
             widgets::header(ui, |ui| self.header(ui, &setup, bench, &mut commands));
             controls::bottom_bar(ui, "colours", Pen::HEIGHT, |ui| {
                 self.pen.ui(ui, &setup.colours, bench)
@@ -296,9 +292,7 @@ impl Editor for SpriteEditor {
                 format!("sprite {sprite}")
             });
         }
-        parts.extend(self.canvas.extent().map(|(width, height)| format!("{width}×{height}")));
-        parts.push(format!("zoom {}×", self.canvas.view.zoom()));
-        parts.join("  ·  ")
+        self.canvas.status(parts)
     }
 
     fn can(&self, command: Command) -> bool {
@@ -317,8 +311,6 @@ impl Editor for SpriteEditor {
             Command::TiledView => self.is_tiled ^= true,
             Command::OnionSkin => self.has_onion_skin ^= true,
             Command::Confine => self.is_confined ^= true,
-            Command::LargeView => (self.is_large, self.is_bare) = (!self.is_large, false),
-            Command::BareView => (self.is_large, self.is_bare) = (!self.is_bare, !self.is_bare),
             Command::FitView => self.canvas.view.frame(self.extent()),
             Command::EditLabel => {
                 self.layer = if self.layer == Layer::Label { Layer::Sheet } else { Layer::Label };
