@@ -68,7 +68,10 @@ impl Theme {
     /// The user's own of that name or, failing that, ours.
     pub fn named(name: &str, home: &Home) -> Result<Theme, String> {
         let path = folder(home).join(format!("{name}.toml"));
-        match (files::read_bytes(&path), BUILT_IN.iter().find(|(ours, _)| *ours == name)) {
+        match (
+            files::read_bytes(&path),
+            BUILT_IN.iter().find(|(ours, _)| ours.eq_ignore_ascii_case(name)),
+        ) {
             (Ok(bytes), _) => Theme::parse(&text_from_bytes(&bytes))
                 .map_err(|error| format!("{}: {error}", path.display())),
             (Err(FileError::NotFound { .. }), Some((_, text))) => Theme::parse(text),
