@@ -417,3 +417,12 @@ __music__
 00 0b080a44
 02 07090a44
 
+__meta:cartwright__
+flag 0 solid
+flag 1 ledge
+flag 2 spring
+flag 3 thorn
+animation run 10 2 2 100 102
+animation idle 2 2 2 96 98
+animation wisp 6 1 1 1 2 3
+brush meadow random 0 6 4 1 5 1 6 2 7 1

@@ -41,12 +41,10 @@ fn an_enlarged_sheet_and_a_label_come_back_as_they_went() {
 #[test]
 fn an_animation_is_exported_as_a_gif_that_keeps_its_time() {
     let folder = with_example();
-    assert!(folder.run("export game a.gif", 1).contains("no animation"));
-    folder.write(
-        "game.p8",
-        format!("{EXAMPLE}__meta:cartwright__\nanimation a 8 1 1 1 2 3 2\nanimation b 8 1 1 1\n"),
-    );
-    assert!(folder.run("export game a.gif", 1).contains("a, b"));
+    folder.write("bare.p8", "pico-8 cartridge\nversion 43\n__lua__\n");
+    assert!(folder.run("export bare a.gif", 1).contains("no animation"));
+    folder.write("game.p8", format!("{EXAMPLE}animation a 8 1 1 1 2 3 2\n"));
+    assert!(folder.run("export game a.gif", 1).contains("wisp, a"));
     folder.run("export game a.gif --animation a --scale 2", 0);
     let bytes = folder.read("a.gif");
     let frames: Vec<_> = gif::Decoder::new(&bytes[..]).unwrap().into_iter().flatten().collect();

@@ -26,7 +26,8 @@ fn refusal(files: &[File]) -> String {
 }
 
 fn example() -> Cart {
-    cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8").unwrap().cart
+    let opened = cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8");
+    Cart { sections: Vec::new(), ..opened.unwrap().cart }
 }
 
 fn rgba(picture: &Grid) -> Vec<u8> {

@@ -20,7 +20,8 @@ fn drawn(base: &str, tool: Tool, path: &[Point], adjust: impl FnOnce(&mut Stroke
 }
 
 fn example() -> Cart {
-    cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8").unwrap().cart
+    let opened = cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8");
+    Cart { sections: Vec::new(), ..opened.unwrap().cart }
 }
 
 const BLANK: &str = ".... .... .... ....";

@@ -52,6 +52,7 @@ fn a_walk_cycle_and_a_room() {
     assert!(ide.open_cart() == saved && Palette::of(&saved).0[3] == 19);
     assert!(saved.rom[MUSIC..] == original.rom[MUSIC..] && saved.code.starts_with(&original.code));
     ide.click("Sprites");
+    ide.choose_sprites(64, 81, SHIFT);
     ide.wait_for("Preview, at sprite 66");
 }
 
@@ -107,7 +108,7 @@ fn animate_it(ide: &mut Ide) {
     ide.enter("Name of the animation", "walk");
     let walk =
         Animation { name: "walk".into(), fps: 8, size: (2, 2), frames: vec![64, 66, 68, 70] };
-    assert_eq!(meta::all::<Animation>(&ide.open_cart()), [walk]);
+    assert_eq!(meta::all::<Animation>(&ide.open_cart()).pop(), Some(walk));
     for sprite in [64, 70, 64] {
         ide.wait_for(&format!("Preview, at sprite {sprite}"));
     }
@@ -186,7 +187,7 @@ fn import_a_level(ide: &mut Ide) {
     ide.wait_for("4 tiles to sprites");
     ide.enter("Column", "32");
     ide.click("Flag for COLLISION");
-    ide.click("Flag 0");
+    ide.click("Flag 0, solid");
     ide.wait_for("COLLISION becomes flag 0");
     assert!(ide.shows("3x2 at 32,0") && ide.shows("PLAYER") && ide.open_cart() == before);
     ide.click("Apply");

@@ -44,13 +44,13 @@ fn pico_8s_keys_turn_and_shift_the_chosen_sprite() {
 fn typing_a_name_presses_no_tool_key() {
     let mut ide = example_in("Sprites");
     let rom = ide.open_cart().rom;
-    ide.click("Name of flag 1");
+    ide.click("Name of flag 5");
     for (key, letter) in [(Key::F, "f"), (Key::R, "r")] {
         ide.press(key);
         ide.type_text(letter);
     }
     ide.press(Key::Backspace);
-    assert!(FlagName::all(&ide.open_cart())[1] == "f" && ide.open_cart().rom == rom);
+    assert!(FlagName::all(&ide.open_cart())[5] == "f" && ide.open_cart().rom == rom);
 }
 
 #[test]

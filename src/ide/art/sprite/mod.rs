@@ -52,7 +52,7 @@ impl SpriteEditor {
             pen: Pen::default(),
             animations: Animations::default(),
             layer: Layer::Sheet,
-            shown: (Layer::Sheet, pixels, false),
+            shown: (Layer::Sheet, Area::default(), false),
             is_confined: true,
             is_tiled: false,
             has_grid: false,
