@@ -48,12 +48,12 @@ pub fn hint(ui: &mut Ui, text: &str) {
 
 /// A square button with only an icon, which `name` explains to the eye and to screen readers.
 pub fn icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
-    bare_icon_button(ui, icon, name).on_hover_text(name)
+    lit_button(ui, icon, name, false).on_hover_text(name)
 }
 
 /// An icon button whose tooltip has the command's name and key.
 pub fn command_button(ui: &mut Ui, icon: &str, command: Command) -> Response {
-    with_key_tip(bare_icon_button(ui, icon, command.name()), command)
+    with_key_tip(lit_button(ui, icon, command.name(), false), command)
 }
 
 pub fn with_key_tip(response: Response, command: Command) -> Response {
@@ -65,15 +65,17 @@ pub fn with_key_tip(response: Response, command: Command) -> Response {
     })
 }
 
-fn bare_icon_button(ui: &mut Ui, icon: &str, name: &str) -> Response {
+/// An icon, or a letter or two, that is lit while it is on.
+pub fn lit_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
     let colours = theme::colours(ui);
     let (rect, response) = ui.allocate_exact_size(vec2(26.0, 26.0), Sense::click());
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), name));
-    let lit = response.hovered() || response.has_focus();
-    if lit {
-        ui.painter().rect_filled(rect, RADIUS, colours.hover);
-    }
-    let colour = if lit { colours.text } else { colours.muted };
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_on, name));
+    let (fill, colour) = match (is_on, response.hovered() || response.has_focus()) {
+        (true, _) => (colours.accent.gamma_multiply(0.18), colours.accent),
+        (_, true) => (colours.hover, colours.text),
+        _ => (Color32::TRANSPARENT, colours.muted),
+    };
+    ui.painter().rect_filled(rect, RADIUS, fill);
     ui.painter().text(
         rect.center(),
         Align2::CENTER_CENTER,

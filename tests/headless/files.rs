@@ -118,7 +118,7 @@ fn an_exported_note_has_its_pitch_and_length() {
 #[test]
 fn wrong_usage_and_bad_files_have_their_own_statuses() {
     let folder = Folder::with_game("");
-    for usage in ["out.gif", "out.wav", "out.wav --sfx 64", "out.p8 --sfx 0"] {
+    for usage in ["out.bmp", "out.wav", "out.wav --sfx 64", "out.p8 --sfx 0"] {
         folder.run(&format!("export game {usage}"), 2);
     }
     folder.write("cut.p8.png", b"\x89PNG\r\n\x1a\n");

@@ -8,29 +8,7 @@ use egui::{
 use super::textures::GridTexture;
 use crate::edit::art::Area;
 use crate::ide::commands::{Command, Menu};
-use crate::ide::theme::{self, RADIUS};
-use crate::ide::{fonts, icons, notices, widgets};
-
-/// An icon, or a letter or two, that is lit while it is on.
-pub fn lit_button(ui: &mut Ui, icon: &str, name: &str, is_on: bool) -> Response {
-    let colours = theme::colours(ui);
-    let (rect, response) = ui.allocate_exact_size(vec2(26.0, 26.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), is_on, name));
-    let (fill, colour) = match (is_on, response.hovered()) {
-        (true, _) => (colours.accent.gamma_multiply(0.18), colours.accent),
-        (_, true) => (colours.hover, colours.text),
-        _ => (Color32::TRANSPARENT, colours.muted),
-    };
-    ui.painter().rect_filled(rect, RADIUS, fill);
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        icon,
-        FontId::proportional(13.0),
-        colour,
-    );
-    response
-}
+use crate::ide::{fonts, icons, notices, theme, widgets};
 
 /// A button for a command, which is added to `commands` when it is clicked.
 pub fn command(
@@ -40,7 +18,8 @@ pub fn command(
     is_on: bool,
     commands: &mut Vec<Command>,
 ) {
-    let button = widgets::with_key_tip(lit_button(ui, icon, command.name(), is_on), command);
+    let button =
+        widgets::with_key_tip(widgets::lit_button(ui, icon, command.name(), is_on), command);
     commands.extend(button.clicked().then_some(command));
 }
 

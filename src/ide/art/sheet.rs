@@ -193,7 +193,7 @@ impl Sheet {
             commands.into_iter().for_each(|command| self.perform(command));
             for side in [4, 2, 1].into_iter().filter(|_| has_sizes && !self.is_moving) {
                 let name = format!("{0}×{0} pixels", side * 8);
-                let button = controls::lit_button(
+                let button = widgets::lit_button(
                     ui,
                     &(side * 8).to_string(),
                     &name,

@@ -7,7 +7,7 @@ use super::controls;
 use crate::edit::art::{Area, Ink, Point, Stroke, Tool as Shape};
 use crate::ide::commands::Command;
 use crate::ide::editor::Bench;
-use crate::ide::{icons, theme};
+use crate::ide::{icons, theme, widgets};
 
 /// A tool is known by the command that chooses it.
 const TOOLS: [(Command, &str); 10] = [
@@ -137,7 +137,7 @@ impl Tools {
 fn see_through(ui: &mut Ui, skips_blanks: &mut bool) {
     const NAME: &str = "Treat 0 as clear";
     *skips_blanks ^=
-        controls::lit_button(ui, icons::GHOST, NAME, *skips_blanks).on_hover_text(NAME).clicked();
+        widgets::lit_button(ui, icons::GHOST, NAME, *skips_blanks).on_hover_text(NAME).clicked();
 }
 
 /// While a selection floats, whether what is under it shows through.

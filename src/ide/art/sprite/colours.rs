@@ -99,12 +99,12 @@ impl Pen {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 4.0;
             let button =
-                controls::lit_button(ui, icons::DITHER, "Dither pattern", self.pattern != 0);
+                widgets::lit_button(ui, icons::DITHER, "Dither pattern", self.pattern != 0);
             egui::Popup::menu(&button.on_hover_text("Dither pattern"))
                 .show(|ui| self.patterns(ui, shown));
             if shown.len() == 16 {
                 let is_changed = Palette::of(bench.workspace.cart()) != Palette::default();
-                let button = controls::lit_button(ui, icons::PALETTE, "Hidden colours", is_changed);
+                let button = widgets::lit_button(ui, icons::PALETTE, "Hidden colours", is_changed);
                 controls::popup(&button.on_hover_text("Show the art in other colours"), |ui| {
                     self.palette(ui, bench)
                 });
