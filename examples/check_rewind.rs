@@ -2,10 +2,10 @@
 //! `cargo run --release --example check_rewind -- CART...`. Carts may write beside themselves, so
 //! give it copies.
 
-use cartwright::console::{Console, Input, Options, Status};
+use cartwright::console::{Console, Input, Options, Program, Status};
 use cartwright::lang::Source;
 use cartwright::play::{Breakpoint, Progress, Session};
-use cartwright::project::{Home, Project};
+use cartwright::project::{Home, Project, Sandbox};
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -27,9 +27,10 @@ fn state(console: &Console) -> u64 {
 }
 
 /// The state after each tick, and how often it halted.
-fn play(path: &Path, has_breakpoints: bool) -> Result<(Session, Vec<u64>, u64), Box<dyn Error>> {
-    let home = tempfile::tempdir()?;
-    let (program, mut host) = Project::open(path, Home::at(home.path()))?.0.launch();
+fn play(
+    (program, mut host): (Program, Sandbox),
+    has_breakpoints: bool,
+) -> Result<(Session, Vec<u64>, u64), Box<dyn Error>> {
     host.has_fixed_date = true;
     let source = Arc::new(program.source.clone());
     let mut session = Session::new(program, Options::default())?;
@@ -64,8 +65,13 @@ fn play(path: &Path, has_breakpoints: bool) -> Result<(Session, Vec<u64>, u64), 
 }
 
 fn check(path: &Path) -> Result<u64, Box<dyn Error>> {
-    let (_, straight, _) = play(path, false)?;
-    let (mut session, halting, halts) = play(path, true)?;
+    // Both are read before either runs, and each has save data of its own.
+    let home = tempfile::tempdir()?;
+    let launch =
+        |name| Project::open(path, Home::at(home.path().join(name))).map(|(mut it, _)| it.launch());
+    let (first, second) = (launch("first")?, launch("second")?);
+    let (_, straight, _) = play(first, false)?;
+    let (mut session, halting, halts) = play(second, true)?;
     if let Some(tick) = straight.iter().zip(&halting).position(|(a, b)| a != b) {
         return Err(format!("with breakpoints it differs at tick {tick}").into());
     }

@@ -1,15 +1,10 @@
 //! `cartwright export`.
 
-use super::{Failure, open_cart, warn};
-use crate::cart::layout::COMPRESSED_LIMIT;
-use crate::cart::{self, Format, Opened};
-use crate::convert::{art, wav};
-use crate::lang;
-use crate::project::art::write_export;
-use crate::project::export::{ExportError, check_target, release, whole_source};
-use crate::project::files::{self, resolve_include};
-use crate::project::{Home, file_name};
-use std::path::{Path, PathBuf};
+use super::{Failure, open_project, warn};
+use crate::convert::art;
+use crate::project::Home;
+use crate::project::export::{ExportError, Form};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -31,29 +26,20 @@ pub struct Arguments {
     scale: u8,
 }
 
-enum Output {
-    Cart(Format),
-    Code,
-    Art(art::Output),
-    Sfx(u8),
-    Music(u8),
-}
-
 impl Arguments {
-    fn output(&self) -> Result<Output, Failure> {
-        let name = self.out.to_string_lossy().to_ascii_lowercase();
-        let sound = self.sfx.map(Output::Sfx).or(self.music.map(Output::Music));
-        let chosen = match (name.ends_with(".wav"), sound) {
-            (true, sound) => sound.ok_or("say which sound to export, with --sfx N or --music N"),
-            (false, Some(_)) => Err("--sfx and --music are for a name that ends in .wav"),
-            _ if name.ends_with(".lua") => Ok(Output::Code),
-            _ if name.ends_with(".gif") => {
-                Ok(Output::Art(art::Output::Animation(self.animation.clone())))
+    fn form(&self) -> Result<Form, Failure> {
+        let sound = self.sfx.map(Form::Sfx).or(self.music.map(Form::Music));
+        let chosen = match (Form::of_name(&self.out.to_string_lossy()), sound) {
+            (None, _) => Err(format!("end the name in {}", Form::ENDINGS)),
+            (Some(Form::Sfx(_)), sound) => {
+                sound.ok_or("say which sound to export, with --sfx N or --music N".into())
             }
-            _ => Format::of_name(&name)
-                .map(Output::Cart)
-                .or(art::Output::of_name(&name).map(Output::Art))
-                .ok_or("end the name in .p8, .p8.png, .p8.rom, .lua, .png, .gif, .tmx or .wav"),
+            (_, Some(_)) => Err("--sfx and --music are for a name that ends in .wav".into()),
+            (Some(Form::Art(art::Output::Animation(_), _)), _) => {
+                Ok(Form::Art(art::Output::Animation(self.animation.clone()), self.scale))
+            }
+            (Some(Form::Art(output, _)), _) => Ok(Form::Art(output, self.scale)),
+            (Some(form), _) => Ok(form),
         };
         chosen.map_err(|advice| {
             Failure::Usage(format!("cannot export to {}: {advice}", self.out.display()))
@@ -62,71 +48,13 @@ impl Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let (output, out) = (arguments.output()?, &arguments.out);
-    let (path, opened) = open_cart(&arguments.cart)?;
-    let (cart, refused) = (&opened.cart, |error: ExportError| Failure::at(&path, error));
-    check_target(&path, cart, out).map_err(refused)?;
-    let sound = |samples: &[i16]| wav::encode(samples).map_err(|error| Failure::at(out, error));
-    let bytes = match output {
-        Output::Cart(Format::Text) => text_cart(&path, &opened, out).map_err(refused)?,
-        Output::Cart(format) => binary_cart(&path, &opened, format).map_err(refused)?,
-        Output::Code => {
-            cart::text_to_bytes(whole_source(&path, cart).map_err(refused)?.text(), b"")
-        }
-        Output::Art(ref output) => {
-            let made = output.files(cart, &file_name(out), arguments.scale);
-            let made = made.map_err(|error| Failure::at(&path, error))?;
-            return Ok(write_export(files::folder_of(out), &made, &Home::find())?);
-        }
-        Output::Sfx(number) => sound(&wav::sfx_samples(&cart.rom, number))?,
-        Output::Music(pattern) => match &wav::music_samples(&cart.rom, pattern)[..] {
-            [] => {
-                return Err(Failure::at(
-                    &path,
-                    format!("pattern {pattern} is empty; start at one that plays"),
-                ));
-            }
-            samples => sound(samples)?,
-        },
-    };
-    // What is overwritten may be somebody's only copy of their code.
-    if let Output::Cart(_) | Output::Code = output
-        && let Ok(old) = files::read_bytes(out)
-        && old != bytes
-    {
-        Home::find().back_up(std::path::absolute(out).as_deref().unwrap_or(out), &old)?;
-    }
-    Ok(files::write_atomic(out, &bytes)?)
-}
-
-/// A `.p8` keeps its `#include` lines, which may lead elsewhere from its new folder.
-fn text_cart(path: &Path, opened: &Opened, out: &Path) -> Result<Vec<u8>, ExportError> {
-    for name in lang::included_names(&opened.cart.code) {
-        if resolve_include(out, &name).is_err() && resolve_include(path, &name).is_ok() {
-            warn(
-                out,
-                format_args!("it includes \"{name}\", which is not in its folder; copy that too"),
-            );
-        }
-    }
-    Ok(cart::write(&opened.cart, Format::Text, &opened.original)?)
-}
-
-fn binary_cart(path: &Path, opened: &Opened, format: Format) -> Result<Vec<u8>, ExportError> {
-    let source = whole_source(path, &opened.cart)?;
-    let bytes = release(&opened.cart, &source, format, &opened.original)?;
-    // Shorter code fits even uncompressed.
-    if source.chars() > COMPRESSED_LIMIT
-        && let Some(size) =
-            cart::compressed_size(source.bytes()).filter(|&size| size > COMPRESSED_LIMIT)
-    {
-        warn(
-            path,
-            format_args!(
-                "PICO-8 compresses this code to {size} bytes, over its {COMPRESSED_LIMIT}; the export \
-             is packed tighter and will load there, but PICO-8 cannot save it as {format} again"
-            ),
-        );
-    }
-    Ok(bytes)
+    let form = arguments.form()?;
+    let (path, project) = open_project(&arguments.cart, Home::find())?;
+    let exported =
+        project.exporter().write(&form, &arguments.out).map_err(|error| match error {
+            ExportError::File(error) => error.into(),
+            error => Failure::at(&path, error),
+        })?;
+    exported.warnings.iter().for_each(|warning| warn(&arguments.out, warning));
+    Ok(())
 }

@@ -8,9 +8,8 @@ mod run;
 mod switches;
 mod window;
 
-use crate::cart::Opened;
-use crate::project::Home;
 use crate::project::files::{self, FileError};
+use crate::project::{Home, Project};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -98,11 +97,11 @@ pub fn main() -> ExitCode {
 }
 
 /// Finds and reads the cart that an argument names, and reports anything odd about it.
-fn open_cart(name: &Path) -> Result<(PathBuf, Opened), Failure> {
+fn open_project(name: &Path, home: Home) -> Result<(PathBuf, Project), Failure> {
     let path = files::find_cart(name)?;
-    let opened = files::read_cart(&path)?;
-    opened.warnings.iter().for_each(|warning| warn(&path, warning));
-    Ok((path, opened))
+    let (project, warnings) = Project::open(&path, home)?;
+    warnings.iter().for_each(|warning| warn(&path, warning));
+    Ok((path, project))
 }
 
 fn warn(path: &Path, warning: impl Display) {

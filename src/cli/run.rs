@@ -1,6 +1,6 @@
 //! `cartwright run`.
 
-use super::{Failure, inert, say, warn};
+use super::{Failure, inert, open_project, say};
 use crate::cart::{Picture, text_from_bytes};
 use crate::console::{Console, Input, Options, Status, TICKS_PER_SECOND};
 use crate::convert::wav;
@@ -93,9 +93,8 @@ pub fn run(arguments: Arguments, home: Home) -> Result<(), Failure> {
 
 impl Run {
     fn start(arguments: Arguments, home: Home) -> Result<Run, Failure> {
-        let (mut project, warnings) = Project::open(&arguments.cart, home)?;
-        let path = &files::find_cart(&arguments.cart)?;
-        warnings.iter().for_each(|warning| warn(path, warning));
+        let (path, mut project) = open_project(&arguments.cart, home)?;
+        let path = &path;
         let outputs = [
             &arguments.screenshot,
             &arguments.gif,
@@ -104,8 +103,7 @@ impl Run {
             &arguments.serial_out,
         ];
         for out in outputs.into_iter().flatten() {
-            crate::project::export::check_target(path, project.workspace.cart(), out)
-                .map_err(|error| Failure::at(out, error))?;
+            project.exporter().check_target(out).map_err(|error| Failure::at(out, error))?;
         }
         let script = arguments.input.as_deref().map(read_script).transpose()?.unwrap_or_default();
 

@@ -33,6 +33,7 @@ use menu::Menu;
 use std::sync::Arc;
 
 pub const TICKS_PER_SECOND: u32 = 60;
+pub const CYCLES_PER_TICK: i64 = costs::TICK;
 /// A run reports at most this many different notices.
 const NOTICE_LIMIT: usize = 100;
 
@@ -178,6 +179,18 @@ impl Console {
     /// What is on the display, in colours 0-31.
     pub fn picture(&self) -> &Picture {
         self.menu.as_ref().map_or(&self.picture, Menu::picture)
+    }
+
+    /// The screen as it is in memory, which in the middle of a frame is half drawn.
+    pub fn unfinished_picture(&self) -> Box<Picture> {
+        let mut picture = self.picture.clone();
+        raster::present(&self.ram, &mut picture);
+        picture
+    }
+
+    /// The latest code of the cart that is running.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.hardware.cart.source
     }
 
     /// The last tick's sound: mono, at `synth::SAMPLE_RATE`.

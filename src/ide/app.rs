@@ -109,7 +109,7 @@ impl App {
         match command {
             Command::AutoReload => settings::of(&self.ctx).auto_reload,
             Command::RunOnChange => settings::of(&self.ctx).run_on_change,
-            _ => false,
+            _ => self.cart().is_some_and(|cart| cart.is_on(command)),
         }
     }
 
@@ -180,11 +180,25 @@ impl App {
 
     fn take_request(&mut self) {
         let View::Cart(cart) = &mut self.view else { return };
-        match cart.editors[cart.active].take_request() {
-            Some(Request::ShowCode(place)) => cart.reveal(&Target::Place(&place)),
-            Some(Request::ShowArt(layer, area)) => cart.reveal(&Target::Art(layer, area)),
-            Some(Request::ExportAnimation(name)) => self.export_art(Output::Animation(Some(name))),
-            None => return,
+        let Some(request) =
+            cart.editors[cart.active].take_request().or_else(|| cart.live.requests.pop())
+        else {
+            return;
+        };
+        match request {
+            Request::ShowCode(place) => cart.reveal(&Target::Place(&place)),
+            Request::ShowArt(layer, area) => cart.reveal(&Target::Art(layer, area)),
+            Request::ShowError(error) => {
+                cart.reveal(&Target::Error { place: &error.place, message: &error.message })
+            }
+            Request::ExportAnimation(name) => self.export_art(Output::Animation(Some(name))),
+            Request::ToggleBreakpoint(place) => {
+                cart.live.toggle_breakpoint(&place, false, &cart.game)
+            }
+            Request::BreakpointCondition(place) => {
+                cart.live.toggle_breakpoint(&place, true, &cart.game)
+            }
+            Request::Typed(typed) => self.obey(typed),
         }
         self.ctx.request_repaint();
     }

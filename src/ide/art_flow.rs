@@ -1,6 +1,6 @@
 //! Importing a file and exporting art: the dialogs, in turn.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{ComboBox, DragValue};
 
@@ -16,7 +16,8 @@ use crate::convert::art::Output;
 use crate::convert::import;
 use crate::edit::art::Animation;
 use crate::edit::{Edit, Step, meta};
-use crate::project::{art, file_name, files};
+use crate::project::Project;
+use crate::project::export::Form;
 
 pub enum Flow {
     ChooseImport(Chooser),
@@ -114,11 +115,8 @@ impl App {
             }
             Flow::ChoosePath(output, scale, chooser) => match chooser.ui(ctx) {
                 Some(Answer::Path(path)) => {
-                    let (output, scale, home) = (output.clone(), *scale, self.home.clone());
-                    let cart = cart.project.workspace.cart().clone();
-                    flow = Flow::Exporting(Task::spawn(ctx, move || {
-                        export(&output, &cart, &path, scale, &home)
-                    }));
+                    flow =
+                        Flow::export(ctx, &cart.project, Form::Art(output.clone(), *scale), path);
                 }
                 Some(Answer::Cancelled) => return None,
                 None => {}
@@ -142,19 +140,17 @@ impl App {
     }
 }
 
-fn export(
-    output: &Output,
-    cart: &Cart,
-    path: &Path,
-    scale: u8,
-    home: &crate::project::Home,
-) -> Result<String, String> {
-    let made = output.files(cart, &file_name(path), scale).map_err(|error| error.to_string())?;
-    art::write_export(files::folder_of(path), &made, home).map_err(|error| error.to_string())?;
-    Ok(format!(
-        "Exported {}.",
-        Vec::from_iter(made.into_iter().rev().map(|file| file.0)).join(" and ")
-    ))
+impl Flow {
+    pub fn export(ctx: &egui::Context, project: &Project, form: Form, path: PathBuf) -> Flow {
+        let exporter = project.exporter();
+        Flow::Exporting(Task::spawn(ctx, move || {
+            let mut exported = exporter.write(&form, &path).map_err(|error| error.to_string())?;
+            exported.files.reverse();
+            let warnings: String =
+                exported.warnings.iter().map(|warning| format!(" Note that {warning}.")).collect();
+            Ok(format!("Exported {}.{warnings}", exported.files.join(" and ")))
+        }))
+    }
 }
 
 /// Whether the choice is made, or `None` if it was given up.

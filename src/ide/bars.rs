@@ -15,7 +15,7 @@ pub fn menu_bar(app: &mut App, ui: &mut Ui, commands: &mut Vec<Command>) {
     Panel::top("menu bar").frame(frame(ui, 8)).exact_size(40.0).show(ui, |ui| {
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.allocate_ui(vec2(250.0, 26.0), |ui| {
+            ui.allocate_ui(vec2(310.0, 26.0), |ui| {
                 MenuBar::new().ui(ui, |ui| {
                     ui.spacing_mut().button_padding.x = 9.0;
                     for menu in Menu::BAR {

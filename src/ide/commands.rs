@@ -11,6 +11,7 @@ pub enum Menu {
     Edit,
     View,
     Cart,
+    Debug,
     Help,
     /// The art editors' own menu.
     Art,
@@ -19,9 +20,18 @@ pub enum Menu {
 }
 
 impl Menu {
-    pub const BAR: [Menu; 5] = [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Help];
-    pub const ALL: [Menu; 7] =
-        [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Help, Menu::Art, Menu::Tools];
+    pub const BAR: [Menu; 6] =
+        [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Debug, Menu::Help];
+    pub const ALL: [Menu; 8] = [
+        Menu::File,
+        Menu::Edit,
+        Menu::View,
+        Menu::Cart,
+        Menu::Debug,
+        Menu::Help,
+        Menu::Art,
+        Menu::Tools,
+    ];
 
     pub fn name(self) -> String {
         format!("{self:?}")
@@ -109,7 +119,7 @@ commands! {
         FindNext "Find next" [CTRL G, NONE F3]
         FindPrevious "Find previous" [CTRL_SHIFT G, SHIFT F3]
         GoToLine "Go to line…" [CTRL L]
-        NextWarning "Next warning" [NONE F8]
+        NextWarning "Next warning" [NONE F4]
     }
     Edit {
         ToggleComment "Toggle comment" [CTRL B, CTRL Slash]
@@ -129,6 +139,7 @@ commands! {
         ZoomIn "Larger interface" [CTRL Equals, CTRL Plus]
         ZoomOut "Smaller interface" [CTRL Minus]
         ZoomReset "Normal size" [CTRL Num0]
+        FillWindow "Game fills the window" [SHIFT F11]
         Fullscreen "Fullscreen" [NONE F11, ALT Enter]
     }
     Art {
@@ -184,6 +195,7 @@ commands! {
         EditLabel "Edit the label" []
         ScreenBorders "Screen borders" []
         TileNumbers "Tile numbers" []
+        CameraOutline "Outline the game's camera" []
     }
     Cart {
         Run "Run" [CTRL R]
@@ -192,8 +204,41 @@ commands! {
         Stop "Stop" [SHIFT F5]
     }
     Cart {
+        ApplyCode "Apply to running game" [CTRL_SHIFT R]
+        Replay "Replay the input with this code" []
+        SaveInput "Save the run's input" []
+    }
+    Cart {
+        Screenshot "Screenshot" [NONE F6, CTRL Num6]
+        CaptureLabel "Capture the label" [NONE F7, CTRL Num7]
+        StartGif "Start the GIF here" [NONE F8, CTRL Num8]
+        SaveGif "Save a GIF" [NONE F9, CTRL Num9]
+    }
+    Cart {
         RunOnChange "Run on change" []
         Mute "Sound on or off" [CTRL M]
+    }
+    Debug {
+        ToggleBreakpoint "Toggle breakpoint" [CTRL F10]
+        ClearBreakpoints "Clear all breakpoints" []
+    }
+    Debug {
+        StepOver "Step over" [NONE F10]
+        StepInto "Step into" [ALT F10]
+        StepOut "Step out" [SHIFT F10]
+    }
+    Debug {
+        FrameBack "One frame back" [CTRL OpenBracket]
+        FrameForward "One frame forward" [CTRL CloseBracket]
+        Slower "Slower" [ALT Minus]
+        Faster "Faster" [ALT Equals, ALT Plus]
+    }
+    Debug {
+        Prompt "Prompt" [CTRL Backtick]
+        ShowProfile "Profile" []
+        ShowMemory "Memory" []
+        SpriteBounds "Show sprite bounds" []
+        MapFlags "Show map flags" []
     }
     Help {
         Shortcuts "Keyboard shortcuts" [NONE F1]

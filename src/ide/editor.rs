@@ -4,7 +4,9 @@ use egui::Ui;
 
 use super::code::CodeEditor;
 use super::commands::Command;
+use super::live::{RunView, Typed};
 use super::notices::Notices;
+use crate::console::CartError;
 use crate::edit::art::{Area, Layer};
 use crate::edit::{Edit, Step, Workspace};
 use crate::lang::{Place, Problem};
@@ -52,6 +54,9 @@ pub trait Editor {
 
     fn perform(&mut self, command: Command, bench: &mut Bench);
 
+    /// Takes what there is to show of the run, before each frame in which it is in view.
+    fn show_run(&mut self, _run: &RunView) {}
+
     /// Takes what there is to warn of in the code, a moment after each change.
     fn warn(&mut self, _warnings: &[Problem]) {}
 
@@ -62,7 +67,12 @@ pub trait Editor {
 pub enum Request {
     ShowCode(Place),
     ShowArt(Layer, Area),
+    ShowError(Box<CartError>),
     ExportAnimation(String),
+    ToggleBreakpoint(Place),
+    BreakpointCondition(Place),
+    /// A line from the prompt.
+    Typed(Typed),
 }
 
 pub enum Target<'a> {

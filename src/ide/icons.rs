@@ -1,11 +1,16 @@
 //! The icons in use, as text. `assets/fonts/icons.txt` lists all that the font holds.
 
 pub const ALERT: &str = "\u{e077}";
+pub const APPLY: &str = "\u{e1b4}";
 pub const BRUSH: &str = "\u{e1d3}";
 pub const BUCKET: &str = "\u{e2e6}";
+pub const CAMERA: &str = "\u{e064}";
 pub const CART: &str = "\u{e0df}";
+pub const CHART: &str = "\u{e2a3}";
 pub const CHECK: &str = "\u{e06c}";
 pub const CHEVRON_DOWN: &str = "\u{e06d}";
+pub const CHEVRON_LEFT: &str = "\u{e06e}";
+pub const CHEVRON_RIGHT: &str = "\u{e06f}";
 pub const CHEVRON_UP: &str = "\u{e070}";
 pub const CIRCLE: &str = "\u{e076}";
 pub const CLOSE: &str = "\u{e1b2}";
@@ -46,9 +51,14 @@ pub const RESET: &str = "\u{e148}";
 pub const RESUME: &str = "\u{e3ea}";
 pub const ROTATE: &str = "\u{e149}";
 pub const SCREEN: &str = "\u{e4ff}";
+pub const SEARCH: &str = "\u{e151}";
 pub const SOUND: &str = "\u{e1ab}";
 pub const SPARKLES: &str = "\u{e412}";
 pub const STAMP: &str = "\u{e3bb}";
+pub const STEP_BACK: &str = "\u{e3e9}";
+pub const STEP_INTO: &str = "\u{e44d}";
+pub const STEP_OUT: &str = "\u{e44e}";
+pub const STEP_OVER: &str = "\u{e450}";
 pub const STOP: &str = "\u{e167}";
 pub const SWAP: &str = "\u{e3db}";
 pub const TILED: &str = "\u{e146}";

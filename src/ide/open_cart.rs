@@ -8,17 +8,19 @@ use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
 use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
-use super::game::{Game, News, Output, Preview, State};
+use super::game::{Game, News, Preview, Session, State, Steer};
 use super::import::Links;
+use super::live::{Capture, Live, Tool};
 use super::meters::Meters;
 use super::notices::{Notices, Topic};
 use super::{Devices, layout, settings, theme};
-use crate::cart::Cart;
-use crate::console::{Console, Options, Status};
+use crate::cart::{Cart, Picture};
+use crate::console::{Options, Program, Status};
 use crate::edit::{Buffer, Edit, Part, Patch, Step};
+use crate::play;
 
 use crate::project::files::FileError;
-use crate::project::{Conflict, Event, Journal, Patience, Project};
+use crate::project::{Conflict, Event, Journal, Patience, Project, Sandbox};
 
 /// How often a file that looks half written is looked at again.
 const RETRY: Duration = Duration::from_millis(200);
@@ -30,7 +32,9 @@ pub struct OpenCart {
     pub active: usize,
     pub game: Game,
     pub meters: Meters,
-    output: Output,
+    pub live: Live,
+    /// Whether the game has the whole window.
+    is_game_large: bool,
     changes: Receiver<Patch>,
     on_disk: Changes,
     links: Links,
@@ -56,7 +60,8 @@ impl OpenCart {
             active: 0,
             game: Game::new(ctx, devices),
             meters: Meters::default(),
-            output: Output::default(),
+            live: Live::default(),
+            is_game_large: false,
             changes: project.workspace.follow(),
             on_disk: Changes::default(),
             links: Links::default(),
@@ -80,14 +85,15 @@ impl OpenCart {
 
     pub fn switch_to(&mut self, editor: usize) {
         self.project.workspace.close_step();
-        self.active = editor;
+        (self.active, self.is_game_large) = (editor, false);
         self.game.release_keyboard();
     }
 
     pub fn can(&self, command: Command) -> bool {
         let workspace = &self.project.workspace;
         match command {
-            Command::Run => true,
+            _ if let Some(can) = self.live.can(command, self.game.state()) => can,
+            Command::Run | Command::FillWindow => true,
             Command::Resolve => self.has_conflict,
             Command::NextWarning => !self.meters.old_syntax().is_empty(),
             Command::Pause => self.game.state() == State::Running,
@@ -95,6 +101,8 @@ impl OpenCart {
             Command::Stop => {
                 matches!(self.game.state(), State::Running | State::Paused | State::Ended)
             }
+            // A text field has its own undo and clipboard, and takes plain keys.
+            _ if self.live.is_typing || self.is_game_large => false,
             Command::Undo => workspace.undo_name().is_some(),
             Command::Redo => workspace.redo_name().is_some(),
             Command::NextEditor | Command::PreviousEditor => self.editors.len() > 1,
@@ -102,7 +110,14 @@ impl OpenCart {
         }
     }
 
+    pub fn is_on(&self, command: Command) -> bool {
+        self.live.is_on(command) || command == Command::FillWindow && self.is_game_large
+    }
+
     pub fn perform(&mut self, command: Command, ctx: &Context, notices: &mut Notices) {
+        if self.perform_on_run(command, ctx, notices) {
+            return;
+        }
         let count = self.editors.len();
         // An edit shows where the user is working, so the keyboard goes there too.
         self.game.release_keyboard();
@@ -112,7 +127,7 @@ impl OpenCart {
                     self.perform(Command::LargeView, ctx, notices);
                 }
                 self.reload(Patience::TakeNow, ctx, notices);
-                self.run(false, ctx, notices);
+                self.run(false, String::new(), ctx, notices);
             }
             Command::NextWarning => {
                 let warnings = self.meters.old_syntax().iter().cycle();
@@ -142,6 +157,38 @@ impl OpenCart {
         }
     }
 
+    /// Returns whether it was one of the commands that leave the keyboard with the game.
+    fn perform_on_run(&mut self, command: Command, ctx: &Context, notices: &mut Notices) -> bool {
+        use Command::*;
+        match command {
+            FillWindow => self.is_game_large ^= true,
+            Screenshot | CaptureLabel | StartGif | SaveGif | SaveInput => {
+                let folder = settings::of(ctx)
+                    .capture_folder()
+                    .unwrap_or_else(|| self.project.home().captures());
+                let stem = folder.join(self.project.name().split('.').next().unwrap_or_default());
+                self.live.capture(Capture { command, stem }, &self.game, notices);
+            }
+            Replay => {
+                let launch = self.launch(ctx, notices);
+                self.game.steer(Steer::Replay(Box::new(launch)));
+                self.live.begin_run();
+                self.game.resume();
+            }
+            _ if self.live.can(command, self.game.state()).is_none() => return false,
+            _ => {
+                if command == ApplyCode {
+                    self.reload(Patience::TakeNow, ctx, notices);
+                    self.reveal(&Target::NoError);
+                } else if command == Prompt {
+                    self.game.release_keyboard();
+                }
+                self.live.perform(command, &mut self.game);
+            }
+        }
+        true
+    }
+
     /// Takes in what has happened since the last frame: on disk, in the game and in the workspace.
     pub fn keep_up(&mut self, ctx: &Context, notices: &mut Notices) {
         if settings::of(ctx).auto_reload && self.on_disk.have_come(ctx, notices) {
@@ -149,11 +196,15 @@ impl OpenCart {
             let (has_taken, _) = self.reload(Patience::Wait, ctx, notices);
             let has_changed = has_taken || problems != self.meters.source().problems();
             if has_changed && settings::of(ctx).run_on_change {
-                self.run(true, ctx, notices);
+                self.run(true, String::new(), ctx, notices);
             }
         }
         for news in self.game.news() {
             self.hear(news, ctx, notices);
+        }
+        if let Some(picture) = self.live.finished_captures(notices) {
+            self.set_label(picture, notices);
+            notices.news("The label is now this picture.");
         }
         self.links.keep_up(&mut self.project, ctx, notices);
         self.follow_changes(ctx, notices);
@@ -232,6 +283,7 @@ impl OpenCart {
     fn code_changed(&mut self, ctx: &Context, notices: &mut Notices) {
         self.project.load_includes();
         self.meters.count(ctx, self.project.source(), self.project.workspace.cart().version);
+        self.live.follow_code(self.meters.source(), &self.game);
         if self.meters.source().problems().is_empty() {
             notices.clear(Topic::Include);
         }
@@ -254,22 +306,28 @@ impl OpenCart {
         }
     }
 
-    fn run(&mut self, is_unasked: bool, ctx: &Context, notices: &mut Notices) {
+    fn launch(&mut self, ctx: &Context, notices: &mut Notices) -> (Program, Sandbox) {
         // Patches still on their way belong to the last run: this one starts with them in.
         self.follow_changes(ctx, notices);
         self.reveal(&Target::NoError);
-        self.output = Output::default();
         let (program, mut sandbox) = self.project.launch();
         if let Some(folder) = settings::of(ctx).capture_folder() {
             sandbox.set_desktop(folder);
         }
+        (program, sandbox)
+    }
+
+    pub fn run(&mut self, is_unasked: bool, param: String, ctx: &Context, notices: &mut Notices) {
+        let ((program, sandbox), orders) = (self.launch(ctx, notices), self.live.begin_run());
         self.is_run_unasked = is_unasked;
         let start = if is_unasked { Game::start_unasked } else { Game::start };
         start(
             &mut self.game,
             Box::new(move || {
-                let options = Options { seed: Project::fresh_seed(), ..Options::default() };
-                Ok(Box::new(Preview { console: Console::new(program, options)?, sandbox }))
+                let options = Options { seed: Project::fresh_seed(), param, ..Options::default() };
+                let mut preview = Preview::new(play::Session::new(program, options)?, sandbox);
+                orders.into_iter().for_each(|order| _ = preview.steer(order));
+                Ok(Box::new(preview))
             }),
         );
     }
@@ -282,17 +340,25 @@ impl OpenCart {
                 if !self.is_run_unasked {
                     self.reveal(&Target::Error { place: &error.place, message: &error.message });
                 }
-                self.output.fail(error);
+                self.live.tool = Tool::Output;
+                self.live.output.fail(error);
             }
+            News::Moment(moment, held) => {
+                self.is_game_large &= moment.halt.is_none();
+                self.live.take_moment(moment, held.is_some(), ctx);
+            }
+            News::Answer(answer) => self.live.hear(answer, notices),
             News::Status(_) | News::Over => {}
         }
     }
 
     fn take_event(&mut self, event: Event, ctx: &Context, notices: &mut Notices) {
         match event {
-            Event::Line(line) => self.output.print(&line),
-            Event::Bytes(bytes) => self.output.print(String::from_utf8_lossy(&bytes).trim_end()),
-            Event::Notice(notice) => self.output.note(&notice.to_string()),
+            Event::Line(line) => self.live.output.print(&line),
+            Event::Bytes(bytes) => {
+                self.live.output.print(String::from_utf8_lossy(&bytes).trim_end())
+            }
+            Event::Notice(notice) => self.live.output.note(&notice.to_string(), Some(notice.place)),
             Event::Trouble(trouble) => notices.error(trouble),
             Event::Stored { at, bytes } => {
                 // What the user has drawn meanwhile goes to the game, but not this: it would be put in RAM.
@@ -303,16 +369,30 @@ impl OpenCart {
                 }
                 self.changes.try_iter().count();
             }
-            Event::Label(picture) => {
-                let workspace = &mut self.project.workspace;
-                let cart = Cart { label: Some(picture), ..workspace.cart().clone() };
-                let edit = Edit::new("Label", workspace.cart_patches(&cart));
-                Bench { workspace, notices, has_keyboard: false }.apply(edit, Step::Whole);
-            }
+            Event::Label(picture) => self.set_label(picture, notices),
             Event::Clipboard(text) => ctx.copy_text(text),
             Event::Captured(path) => notices.news(format!("Captured {}", path.display())),
             // The title is the cart's file name.
             Event::Title(_) => {}
+        }
+    }
+
+    fn set_label(&mut self, picture: Box<Picture>, notices: &mut Notices) {
+        let workspace = &mut self.project.workspace;
+        let cart = Cart { label: Some(picture), ..workspace.cart().clone() };
+        let edit = Edit::new("Label", workspace.cart_patches(&cart));
+        Bench { workspace, notices, has_keyboard: false }.apply(edit, Step::Whole);
+    }
+
+    /// The game with its timeline and, unless it has the whole window, its tools.
+    fn game_ui(&mut self, ui: &mut Ui, has_keyboard: bool, commands: &mut Vec<Command>) {
+        let label = self.project.workspace.cart().label.as_deref();
+        let room = self.live.least_height(!self.is_game_large);
+        let screen = self.game.panel(ui, label, has_keyboard, room, commands);
+        self.live.over_screen(ui, &screen, self.game.state());
+        self.live.timeline_ui(ui, &mut self.game, commands);
+        if !self.is_game_large {
+            self.live.tools_ui(ui, &mut self.game, commands);
         }
     }
 
@@ -321,7 +401,7 @@ impl OpenCart {
         let workspace = &self.project.workspace;
         let mut order = [self.active].into_iter().chain(0..self.editors.len());
         if let Some(editor) = order.find(|&it| self.editors[it].reveal(target, workspace)) {
-            self.active = editor;
+            (self.active, self.is_game_large) = (editor, false);
         }
     }
 
@@ -334,6 +414,12 @@ impl OpenCart {
     ) {
         let colours = theme::colours(ui);
         let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
+        self.live.is_typing = false;
+        if self.is_game_large {
+            middle.show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
+            return;
+        }
+        self.editors[self.active].show_run(&self.live.view(self.game.state()));
         if self.editors[self.active].is_large() {
             self.game.release_keyboard();
             let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
@@ -356,16 +442,10 @@ impl OpenCart {
             .resizable(true)
             .default_size(layout::panel_width(ui, "Game").unwrap_or(Game::panel_width(scale)));
         let widest = (width - navigator_width - LEAST_EDITOR_WIDTH).max(Game::panel_width(2.0));
-        let game_panel = panel.size_range(Game::panel_width(2.0)..=widest).show(ui, |ui| {
-            let label = self.project.workspace.cart().label.as_deref();
-            self.game.panel(ui, label, has_keyboard, commands);
-            self.output.ui(ui)
-        });
+        let game_panel = panel
+            .size_range(Game::panel_width(2.0)..=widest)
+            .show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
         layout::note_panel_width(ui, "Game", game_panel.response.rect.width());
-        if let Some((place, message)) = game_panel.inner {
-            self.game.release_keyboard();
-            self.reveal(&Target::Error { place: &place, message: &message });
-        }
         let pressed =
             ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
         if has_keyboard && pressed.is_some_and(|at| ui.available_rect_before_wrap().contains(at)) {
@@ -373,7 +453,7 @@ impl OpenCart {
         }
 
         let editor = &mut self.editors[self.active];
-        let has_keyboard = has_keyboard && !self.game.has_keyboard();
+        let has_keyboard = has_keyboard && !self.game.has_keyboard() && !self.live.is_typing;
         let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
         let navigator = Panel::left(editor.name()).frame(side).resizable(true);
         let navigator = navigator

@@ -49,7 +49,7 @@ impl eframe::App for Player<'_> {
                 News::Event(Event::Title(title)) => {
                     ctx.send_viewport_cmd(ViewportCommand::Title(title))
                 }
-                News::Event(_) | News::Status(_) => {}
+                News::Event(_) | News::Status(_) | News::Moment(..) | News::Answer(_) => {}
             }
         }
     }

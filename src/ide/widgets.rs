@@ -165,6 +165,11 @@ pub fn field(text: &mut String, id: Id) -> egui::TextEdit<'_> {
     egui::TextEdit::singleline(text).id(id).margin(Margin::symmetric(8, 5)).return_key(None)
 }
 
+/// The same for Lua, as wide as there is room.
+pub fn code_field(text: &mut String, id: Id) -> egui::TextEdit<'_> {
+    field(text, id).font(FontId::monospace(12.0)).desired_width(f32::INFINITY)
+}
+
 /// Focuses that field, with these characters of it selected.
 pub fn focus_field(ui: &Ui, id: Id, selected: std::ops::Range<usize>) {
     let mut state = egui::TextEdit::load_state(ui, id).unwrap_or_default();

@@ -92,6 +92,7 @@ pub struct Timeline {
     pub(super) entries: BTreeMap<u64, Entry>,
     readings: VecDeque<Reading>,
     end: u64,
+    revision: u64,
     /// Since the last snapshot, and the console's counts when last seen.
     work: i64,
     seen: (i64, u64),
@@ -109,6 +110,7 @@ impl Timeline {
             entries: BTreeMap::new(),
             readings: VecDeque::new(),
             end: 0,
+            revision: 0,
             work: 0,
             seen: (0, 0),
         }
@@ -121,6 +123,11 @@ impl Timeline {
 
     pub fn end(&self) -> u64 {
         self.end
+    }
+
+    /// Changes whenever a point that it has had comes to mean something else.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     /// From the very start, however long ago that was.
@@ -198,6 +205,7 @@ impl Timeline {
 
     /// Drops all after the point that `console` is at. Gives back the messages that came later.
     pub(super) fn cut(&mut self, console: &Console) -> Vec<Message> {
+        self.revision += u64::from(console.ticks() < self.end);
         self.end = console.ticks();
         self.seen = (console.cycles(), console.frames());
         self.snapshots.split_off(&(self.end + 1));

@@ -1,8 +1,11 @@
-//! A cart as a release that PICO-8 can load, or the reason why it could not.
+//! The cart in other forms. The window and the command line both export through here.
 
-use super::files::{self, resolve_include};
-use crate::cart::layout::TOKEN_LIMIT;
+use super::art::write_export;
+use super::files::{self, FileError, resolve_include};
+use super::{Home, Project, file_name};
+use crate::cart::layout::{COMPRESSED_LIMIT, TOKEN_LIMIT};
 use crate::cart::{self, Cart, Format, Original, WriteError};
+use crate::convert::{art, wav};
 use crate::lang::{self, Problem, Source};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,42 +23,152 @@ pub enum ExportError {
     Unwritable(#[from] WriteError),
     #[error("exporting to {} would overwrite the cart or a file it includes; choose another name", .0.display())]
     OverwritesSource(PathBuf),
+    #[error("pattern {0} is empty; start at one that plays")]
+    EmptyPattern(u8),
+    #[error(transparent)]
+    Art(#[from] art::ArtError),
+    #[error(transparent)]
+    Sound(#[from] hound::Error),
+    #[error(transparent)]
+    File(#[from] FileError),
 }
 
-/// The code of the cart at `path`, with every include in place.
-pub fn whole_source(path: &Path, cart: &Cart) -> Result<Source, ExportError> {
-    let source = files::assemble(path, &cart.code);
-    match source.problems() {
-        [] => Ok(source),
-        [problem, ..] => Err(ExportError::Incomplete(problem.clone())),
+#[derive(Clone)]
+pub enum Form {
+    Cart(Format),
+    Code,
+    /// With how many times to enlarge it.
+    Art(art::Output, u8),
+    Sfx(u8),
+    Music(u8),
+}
+
+impl Form {
+    pub const ENDINGS: &str = ".p8, .p8.png, .p8.rom, .lua, .png, .gif, .tmx or .wav";
+
+    /// What a name's ending stands for, with the first sfx for a `.wav`.
+    pub fn of_name(name: &str) -> Option<Form> {
+        let name = name.to_ascii_lowercase();
+        match name.rsplit('.').next() {
+            Some("lua") => Some(Form::Code),
+            Some("wav") => Some(Form::Sfx(0)),
+            Some("gif") => Some(Form::Art(art::Output::Animation(None), 1)),
+            _ => Format::of_name(&name)
+                .map(Form::Cart)
+                .or_else(|| Some(Form::Art(art::Output::of_name(&name)?, 1))),
+        }
     }
 }
 
-/// The bytes of a `.p8.png` or `.p8.rom` that holds `source` as its code.
-pub fn release(
-    cart: &Cart,
-    source: &Source,
-    format: Format,
-    original: &Original,
-) -> Result<Vec<u8>, ExportError> {
-    let tokens = source.tokens();
-    if tokens > TOKEN_LIMIT {
-        return Err(ExportError::TooManyTokens(tokens));
-    }
-    if let Some(form) = lang::parse(source.bytes(), cart.version, &[]).old_syntax.into_iter().next()
-    {
-        return Err(ExportError::OldSyntax(source.locate(form)));
-    }
-    Ok(cart::write(&Cart { code: source.text().into(), ..cart.clone() }, format, original)?)
+/// All that an export needs of a project, so that it can be done on another thread.
+pub struct Exporter {
+    cart: Cart,
+    source: Source,
+    original: Original,
+    path: Option<PathBuf>,
+    home: Home,
 }
 
-/// Refuses a `target` that is the cart at `path` or one of its includes, by any name.
-pub fn check_target(path: &Path, cart: &Cart, target: &Path) -> Result<(), ExportError> {
-    let Ok(real) = fs::canonicalize(target) else { return Ok(()) };
-    let names = lang::included_names(&cart.code);
-    let includes = names.iter().filter_map(|name| resolve_include(path, name).ok());
-    if includes.chain(fs::canonicalize(path)).any(|source| source == real) {
-        return Err(ExportError::OverwritesSource(target.into()));
+#[derive(Debug, Default)]
+pub struct Exported {
+    pub files: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Project {
+    /// For the cart as it stands here, saved or not.
+    pub fn exporter(&self) -> Exporter {
+        Exporter {
+            cart: self.workspace.cart().clone(),
+            source: self.source(),
+            original: self.original.clone(),
+            path: self.path().map(PathBuf::from),
+            home: self.home.clone(),
+        }
     }
-    Ok(())
+}
+
+/// Refuses code that lacks one of its includes.
+pub(super) fn whole(source: &Source) -> Result<&Source, ExportError> {
+    source
+        .problems()
+        .first()
+        .map_or(Ok(source), |problem| Err(ExportError::Incomplete(problem.clone())))
+}
+
+impl Exporter {
+    /// What it replaces goes to the backups first.
+    pub fn write(&self, form: &Form, out: &Path) -> Result<Exported, ExportError> {
+        let (name, folder, mut warnings) = (file_name(out), files::folder_of(out), Vec::new());
+        let only = |bytes| vec![(name.clone(), bytes)];
+        let outputs = match *form {
+            Form::Cart(Format::Text) => only(self.text_cart(out, &mut warnings)?),
+            Form::Cart(format) => only(self.release(format, &mut warnings)?),
+            Form::Code => only(cart::text_to_bytes(whole(&self.source)?.text(), b"")),
+            Form::Art(ref output, scale) => output.files(&self.cart, &name, scale)?,
+            Form::Sfx(number) => only(wav::encode(&wav::sfx_samples(&self.cart.rom, number))?),
+            Form::Music(pattern) => match &wav::music_samples(&self.cart.rom, pattern)[..] {
+                [] => return Err(ExportError::EmptyPattern(pattern)),
+                samples => only(wav::encode(samples)?),
+            },
+        };
+        outputs.iter().try_for_each(|(name, _)| self.check_target(&folder.join(name)))?;
+        write_export(folder, &outputs, &self.home)?;
+        Ok(Exported { files: outputs.into_iter().map(|(name, _)| name).collect(), warnings })
+    }
+
+    /// A `.p8` keeps its `#include` lines, which may lead elsewhere from its new folder.
+    fn text_cart(&self, out: &Path, warnings: &mut Vec<String>) -> Result<Vec<u8>, ExportError> {
+        let is_found = |cart: &Path, name: &str| resolve_include(cart, name).is_ok();
+        for name in lang::included_names(&self.cart.code) {
+            if !is_found(out, &name) && self.path.as_ref().is_some_and(|path| is_found(path, &name))
+            {
+                warnings.push(format!(
+                    "it includes \"{name}\", which is not in its folder; copy that too"
+                ));
+            }
+        }
+        Ok(cart::write(&self.cart, Format::Text, &self.original)?)
+    }
+
+    /// A `.p8.png` or `.p8.rom` that PICO-8 can load, or the reason why it could not.
+    fn release(&self, format: Format, warnings: &mut Vec<String>) -> Result<Vec<u8>, ExportError> {
+        let source = whole(&self.source)?;
+        let tokens = source.tokens();
+        if tokens > TOKEN_LIMIT {
+            return Err(ExportError::TooManyTokens(tokens));
+        }
+        if let Some(form) =
+            lang::parse(source.bytes(), self.cart.version, &[]).old_syntax.into_iter().next()
+        {
+            return Err(ExportError::OldSyntax(source.locate(form)));
+        }
+        let bytes = cart::write(
+            &Cart { code: source.text().into(), ..self.cart.clone() },
+            format,
+            &self.original,
+        )?;
+        // Shorter code fits even uncompressed.
+        if source.chars() > COMPRESSED_LIMIT
+            && let Some(size) =
+                cart::compressed_size(source.bytes()).filter(|&size| size > COMPRESSED_LIMIT)
+        {
+            warnings.push(format!(
+                "PICO-8 compresses this code to {size} bytes, over its {COMPRESSED_LIMIT}; the export \
+                 is packed tighter and will load there, but PICO-8 cannot save it as {format} again"
+            ));
+        }
+        Ok(bytes)
+    }
+
+    /// Refuses a `target` that is the cart or one of its includes, by any name.
+    pub fn check_target(&self, target: &Path) -> Result<(), ExportError> {
+        let (Some(path), Ok(real)) = (&self.path, fs::canonicalize(target)) else { return Ok(()) };
+        let names = lang::included_names(&self.cart.code);
+        let includes = names.iter().filter_map(|name| resolve_include(path, name).ok());
+        if includes.chain(fs::canonicalize(path)).any(|source| source == real) {
+            return Err(ExportError::OverwritesSource(target.into()));
+        }
+        Ok(())
+    }
 }

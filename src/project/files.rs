@@ -108,6 +108,20 @@ pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     write_atomic(path, bytes)
 }
 
+/// Writes `STEM_N.ending` with the first number that is free.
+pub fn write_numbered(stem: &Path, ending: &str, bytes: &[u8]) -> Result<PathBuf, FileError> {
+    let numbered = |number: u32| PathBuf::from(format!("{}_{number}.{ending}", stem.display()));
+    let failed = |source| FileError::Write { path: numbered(0), source };
+    fs::create_dir_all(folder_of(stem)).map_err(failed)?;
+    // Making the file claims its number, even against another thread or window.
+    let claims = (0..).map(numbered).map(|path| File::create_new(&path).map(|_| path));
+    let mut claims = claims.filter(|claim| {
+        !claim.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::AlreadyExists)
+    });
+    let path = claims.next().unwrap_or(Err(io::ErrorKind::StorageFull.into())).map_err(failed)?;
+    write_atomic(&path, bytes).map(|()| path)
+}
+
 /// Where a chain of symbolic links ends, whether or not a file is there yet.
 pub(super) fn link_target(path: &Path) -> PathBuf {
     const MOST_LINKS: usize = 40;

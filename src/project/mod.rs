@@ -5,6 +5,7 @@ mod backups;
 pub mod export;
 pub mod files;
 mod home;
+mod info;
 mod journal;
 mod open;
 mod reload;

@@ -31,7 +31,7 @@ fn the_keyboard_goes_to_the_game_and_comes_back() {
     ide.press(Key::Escape);
     ide.type_text(" ");
     assert!(ide.shows("Paused") && ide.code().starts_with(' '));
-    ide.click("Game screen");
+    ide.press(Key::F5);
     shoot(&mut ide, 2);
 
     ide.drag(ide.cell(0, 0), ide.cell(0, 0));

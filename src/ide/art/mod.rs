@@ -14,6 +14,7 @@ mod viewport;
 use std::cell::Cell;
 use std::rc::Rc;
 
+pub use controls::flag_colour;
 pub use marks::{hatch_foreign, outline};
 pub use textures::{GridTexture, MapTexture};
 pub use viewport::to_vec;

@@ -6,6 +6,7 @@ use egui::emath::GuiRounding;
 use egui::text::LayoutJob;
 use egui::{Align2, FontId, Painter, Pos2, Rect, TextFormat, Ui, Vec2, pos2, vec2};
 
+use super::gutter;
 use super::page::Page;
 use crate::edit::{cells, text};
 use crate::ide::fonts::MONOSPACE_ADVANCE;
@@ -86,6 +87,7 @@ impl Grid {
             } else if row == caret_row && page.selection.is_empty() {
                 whole.rect_filled(band, 0, colours.current_line);
             }
+            gutter::paint_marks(&whole, self, band, page, row, colours);
             let number_end = pos2(self.frame.left() + self.gutter - PADDING.x, band.center().y);
             whole.text(number_end, Align2::RIGHT_CENTER, row + 1, self.font.clone(), number_colour);
             self.paint_matches(&code, row, page.lines.text_of(row), sought, colours);

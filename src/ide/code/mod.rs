@@ -2,6 +2,7 @@
 
 mod find;
 mod grid;
+mod gutter;
 mod keys;
 mod lines;
 mod page;
@@ -22,11 +23,12 @@ use self::page::{Page, Scroll};
 use self::syntax::Syntax;
 use self::view::View;
 use super::commands::Command;
-use super::editor::{Bench, Editor, Target, hold_focus};
+use super::editor::{Bench, Editor, Request, Target, hold_focus};
+use super::live::RunView;
 use super::{icons, theme, widgets};
 use crate::cart::tabs;
 use crate::edit::{Buffer, Edit, Patch, Selection, Step, Workspace, text};
-use crate::lang::Problem;
+use crate::lang::{Place, Problem};
 
 /// A pause in typing this long starts a new undo step.
 const BURST_SECONDS: f64 = 1.5;
@@ -70,6 +72,7 @@ pub struct CodeEditor {
     theme: Arc<theme::Theme>,
     syntax: Arc<Syntax>,
     warnings: Vec<Problem>,
+    run: RunView,
     last_typed: f64,
 }
 
@@ -86,6 +89,7 @@ impl CodeEditor {
             theme: theme::of(ctx),
             syntax: Arc::new(Syntax::new(&theme::of(ctx))),
             warnings: Vec::new(),
+            run: RunView::default(),
             last_typed: 0.0,
         }
     }
@@ -173,16 +177,20 @@ impl CodeEditor {
         }
     }
 
-    fn warnings_in_view(&self) -> Vec<(usize, String)> {
-        let is_here = |problem: &&Problem| match (&self.current.buffer, &problem.place.file) {
+    /// The row of a place that is on the page in view.
+    fn row_of(&self, place: &Place) -> Option<usize> {
+        let is_here = match (&self.current.buffer, &place.file) {
             (Buffer::Include(name), Some(file)) => name == file,
-            (Buffer::Code, None) => self.current.tab == problem.place.tab,
+            (Buffer::Code, None) => self.current.tab == place.tab,
             _ => false,
         };
+        (place.line as usize).checked_sub(1).filter(|_| is_here)
+    }
+
+    fn warnings_in_view(&self) -> Vec<(usize, String)> {
         self.warnings
             .iter()
-            .filter(is_here)
-            .map(|it| (it.place.line as usize - 1, it.message.clone()))
+            .filter_map(|it| Some((self.row_of(&it.place)?, it.message.clone())))
             .collect()
     }
 
@@ -262,6 +270,12 @@ impl Editor for CodeEditor {
         self.find_bar(ui, bench);
         self.follow_theme(ui);
         self.page.warnings = self.warnings_in_view();
+        self.page.marks = self
+            .run
+            .marks
+            .iter()
+            .filter_map(|(place, mark)| Some((self.row_of(place)?, *mark)))
+            .collect();
         if !self.page.lines.colour(&self.syntax) {
             ui.request_repaint_after(COLOUR_POLL);
         }
@@ -272,6 +286,9 @@ impl Editor for CodeEditor {
             self.finder.marked(),
             focused,
         );
+        if let Some(value) = self.view.hovered.as_ref().and_then(|name| self.run.value_of(name)) {
+            response.clone().on_hover_ui_at_pointer(|ui| _ = ui.monospace(value));
+        }
         let pressed = response.is_pointer_button_down_on() || response.clicked();
         if pressed {
             bench.workspace.close_step();
@@ -294,6 +311,7 @@ impl Editor for CodeEditor {
     fn can(&self, command: Command) -> bool {
         use Command::*;
         match command {
+            ToggleBreakpoint => true,
             Cut | Copy | Paste | NewTab | NextTab | PreviousTab | Find | GoToLine => true,
             SelectAll | ToggleComment | DuplicateLine => !self.finder.has_keyboard,
             FindNext | FindPrevious => self.finder.has_query(),
@@ -311,6 +329,11 @@ impl Editor for CodeEditor {
             Command::GoToLine => return self.finder.open_to_go(),
             Command::FindNext => return self.find(Seek::Next, bench.workspace),
             Command::FindPrevious => return self.find(Seek::Previous, bench.workspace),
+            Command::ToggleBreakpoint => {
+                self.view.gutter_click =
+                    Some(gutter::Click { row: self.page.caret().0, asks_condition: false });
+                return;
+            }
             Command::NewTab => return self.add_tab(bench),
             Command::NextTab => return self.cycle_tabs(true, bench.workspace),
             Command::PreviousTab => return self.cycle_tabs(false, bench.workspace),
@@ -321,6 +344,25 @@ impl Editor for CodeEditor {
             _ => return,
         };
         self.change(Change::whole(command.name(), tool(text, selection)), bench);
+    }
+
+    fn show_run(&mut self, run: &RunView) {
+        self.run = run.clone();
+    }
+
+    fn take_request(&mut self) -> Option<Request> {
+        let gutter::Click { row, asks_condition } = self.view.gutter_click.take()?;
+        let file = if let Buffer::Include(name) = &self.current.buffer {
+            Some(name.clone())
+        } else {
+            None
+        };
+        let place = Place { file, tab: self.current.tab, line: row as u32 + 1, column: 1 };
+        Some(if asks_condition {
+            Request::BreakpointCondition(place)
+        } else {
+            Request::ToggleBreakpoint(place)
+        })
     }
 
     fn warn(&mut self, warnings: &[Problem]) {

@@ -4,6 +4,7 @@ use egui::Vec2;
 
 use super::lines::Lines;
 use crate::edit::{Selection, cells, diff, differing, text};
+use crate::ide::live::Mark;
 
 /// How to bring the caret into view on the next frame.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,6 +28,8 @@ pub struct Page {
     /// A row and what went wrong there. It lasts until the text changes.
     pub error: Option<(usize, String)>,
     pub warnings: Vec<(usize, String)>,
+    /// By row, what there is to show of the run.
+    pub marks: Vec<(usize, Mark)>,
 }
 
 impl Page {

@@ -7,6 +7,7 @@ use egui::emath::GuiRounding;
 use egui::{CursorIcon, Id, Pos2, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::grid::Grid;
+use super::gutter;
 use super::page::{Page, Scroll};
 use crate::edit::{Selection, cells, text};
 use crate::ide::theme;
@@ -34,6 +35,9 @@ pub struct View {
     press: Option<Press>,
     /// What an input method is still composing.
     pub composition: String,
+    pub gutter_click: Option<gutter::Click>,
+    /// The name under the pointer, with the fields that lead to it.
+    pub hovered: Option<String>,
 }
 
 impl View {
@@ -67,6 +71,9 @@ impl View {
             grid.offset = page.offset;
             let response = ui.interact(grid.frame, View::id(), Sense::click_and_drag());
             self.point(ui, &response, &grid, page);
+            self.gutter_click = gutter::ui(ui, &grid, page);
+            self.hovered =
+                response.hover_pos().and_then(|point| gutter::name_under(&grid, page, point));
             let colours = theme::colours(ui);
             grid.paint(ui, page, &colours, sought, focused);
             if focused {

@@ -4,7 +4,7 @@ mod controls;
 mod dropped;
 mod gamepads;
 mod keyboard;
-mod output;
+mod preview;
 mod runner;
 mod session;
 mod view;
@@ -15,14 +15,15 @@ use std::thread::JoinHandle;
 
 use egui::{Context, TextureHandle};
 
-pub use self::output::Output;
+pub use self::preview::{Answer, Moment, Preview, Steer};
 pub use self::runner::{Launch, News};
 use self::runner::{Order, Runner};
-pub use self::session::{Preview, Session};
+pub use self::session::Session;
 use super::Devices;
 use super::settings::Settings;
 use crate::cart::Picture;
 use crate::console::Status;
+use crate::play::Stride;
 use crate::project::Event;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +49,11 @@ pub struct Game {
     texture: Option<TextureHandle>,
     /// Counts the runs, so that late news of one is not taken for the next's.
     run: u64,
+    /// Counts the orders that set it going, so that late news of a halt is known for that.
+    starts: u64,
+    speed: f32,
+    /// The point that the thread is seeking, and the one that has been asked for since.
+    seeking: Option<(u64, u64)>,
     orders: Sender<Order>,
     news: Receiver<(u64, News)>,
     picture: Mailbox,
@@ -69,6 +75,9 @@ impl Game {
             configured: Default::default(),
             texture: None,
             run: 0,
+            starts: 0,
+            speed: 1.0,
+            seeking: None,
             orders,
             news,
             picture,
@@ -90,7 +99,7 @@ impl Game {
 
     pub fn start(&mut self, launch: Launch) {
         self.run += 1;
-        self.last_press = None;
+        (self.last_press, self.seeking) = (None, None);
         self.enter(State::Running, Order::Start(self.run, launch));
     }
 
@@ -107,6 +116,42 @@ impl Game {
 
     pub fn resume(&mut self) {
         self.enter(State::Running, Order::Resume);
+    }
+
+    pub fn steer(&self, steer: Steer) {
+        self.order(Order::Steer(steer));
+    }
+
+    /// Pauses it, and then steers.
+    pub fn hold(&mut self, steer: Steer) {
+        self.enter(State::Paused, Order::Hold(steer));
+    }
+
+    /// Lets it go until the step is over, without the keyboard.
+    pub fn stride(&mut self, stride: Stride) {
+        self.steer(Steer::Stride(stride));
+        self.resume();
+        self.has_keyboard = false;
+    }
+
+    /// A drag asks faster than the thread can answer, so only the latest wish waits its turn.
+    pub fn seek(&mut self, tick: u64) {
+        match &mut self.seeking {
+            Some((_, wanted)) => *wanted = tick,
+            None => {
+                self.seeking = Some((tick, tick));
+                self.hold(Steer::Seek(tick));
+            }
+        }
+    }
+
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        self.speed = speed;
+        self.order(Order::Speed(speed));
     }
 
     pub fn stop(&mut self) {
@@ -148,6 +193,18 @@ impl Game {
                 News::Status(Status::Ended | Status::Quit) => State::Ended,
                 News::Status(Status::Stopped) => State::Paused,
                 News::Status(Status::Failed(_)) => State::Failed,
+                News::Moment(moment, Some(starts)) if *starts == self.starts => {
+                    if let Some((_, wanted)) =
+                        self.seeking.take().filter(|(asked, wanted)| asked != wanted)
+                    {
+                        self.seek(wanted);
+                    }
+                    match moment.console.status() {
+                        Status::Running | Status::Stopped => State::Paused,
+                        Status::Ended | Status::Quit => State::Ended,
+                        Status::Failed(_) => State::Failed,
+                    }
+                }
                 _ => continue,
             };
         }
@@ -156,6 +213,9 @@ impl Game {
 
     fn enter(&mut self, state: State, order: Order) {
         (self.state, self.has_keyboard) = (state, state == State::Running);
+        if state == State::Running {
+            (self.starts, self.seeking) = (self.starts + 1, None);
+        }
         self.order(order);
     }
 

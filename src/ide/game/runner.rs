@@ -7,17 +7,20 @@ use std::time::{Duration, Instant};
 
 use super::controls::{Action, Controls};
 use super::gamepads::Gamepads;
-use super::{Mailbox, Session, dropped};
+use super::{Answer, Mailbox, Moment, Session, Steer, dropped};
 use crate::cart::Picture;
 use crate::console::{CartError, Status, TICKS_PER_SECOND};
 use crate::ide::Devices;
 use crate::ide::settings::Settings;
 use crate::ide::speaker::Speaker;
+use crate::play::Progress;
 use crate::project::Event;
 
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 /// After a stall longer than this the game goes on from now, instead of racing to catch up.
 const LONGEST_CATCH_UP: Duration = Duration::from_millis(100);
+/// How often the tools hear of a running game.
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Makes the session, on the game's thread, since compiling takes time.
 pub type Launch = Box<dyn FnOnce() -> Result<Box<dyn Session>, CartError> + Send>;
@@ -35,6 +38,10 @@ pub enum Order {
     Act(Action),
     Drop(PathBuf),
     Patch(usize, Vec<u8>),
+    Steer(Steer),
+    /// Pauses first.
+    Hold(Steer),
+    Speed(f32),
     Exit,
 }
 
@@ -44,6 +51,9 @@ pub enum News {
     Device(String),
     /// The console's status has changed, or the code did not compile.
     Status(Status),
+    /// If the game is standing still, with the number of the order that last set it going.
+    Moment(Arc<Moment>, Option<u64>),
+    Answer(Answer),
     /// The session takes no more ticks.
     Over,
 }
@@ -62,6 +72,11 @@ pub struct Runner {
     gamepads: Option<Gamepads>,
     speaker: Option<Speaker>,
     volume: f32,
+    speed: f32,
+    /// How many `Start`s and `Resume`s there have been.
+    starts: u64,
+    /// When the window was last sent a moment, and the frame that it was of.
+    reported: (Instant, u64),
 }
 
 /// Whether this process has said that it has no sound.
@@ -87,6 +102,9 @@ impl Runner {
             gamepads: None,
             speaker: None,
             volume: 1.0,
+            speed: 1.0,
+            starts: 0,
+            reported: (Instant::now(), 0),
         }
     }
 
@@ -100,8 +118,14 @@ impl Runner {
             match order {
                 Err(RecvTimeoutError::Timeout) => self.tick(),
                 Ok(Order::Start(run, launch)) => self.start(run, launch),
-                Ok(Order::Pause) => self.next_tick = None,
-                Ok(Order::Resume) => self.resume(),
+                Ok(Order::Pause) => self.hold(Steer::Report),
+                Ok(Order::Hold(steer)) => self.hold(steer),
+                Ok(Order::Steer(steer)) => self.steer(steer),
+                Ok(Order::Speed(speed)) => self.speed = speed,
+                Ok(Order::Resume) => {
+                    self.starts += 1;
+                    self.resume();
+                }
                 Ok(Order::Stop) => self.stop(),
                 Ok(Order::Configure { settings, is_muted }) => {
                     self.volume = if is_muted { 0.0 } else { f32::from(settings.volume) / 100.0 };
@@ -125,7 +149,7 @@ impl Runner {
 
     fn start(&mut self, run: u64, launch: Launch) {
         self.stop();
-        (self.run, self.session) = (run, None);
+        (self.run, self.session, self.starts) = (run, None, self.starts + 1);
         match launch() {
             Ok(session) => {
                 self.session = Some(session);
@@ -146,6 +170,33 @@ impl Runner {
         }
         self.controls.act(Action::ReleaseAll);
         self.next_tick = Some(Instant::now());
+    }
+
+    fn hold(&mut self, steer: Steer) {
+        self.next_tick = None;
+        self.steer(steer);
+    }
+
+    fn steer(&mut self, steer: Steer) {
+        let Some(session) = &mut self.session else { return };
+        let (before, is_quiet) = (
+            session.console().status().clone(),
+            matches!(steer, Steer::Stride(_) | Steer::Breakpoints(..)),
+        );
+        let answer = session.steer(steer);
+        self.publish(&before);
+        answer.into_iter().for_each(|answer| self.tell(News::Answer(answer)));
+        if !is_quiet {
+            self.report();
+        }
+    }
+
+    fn report(&mut self) {
+        let Some(moment) = self.session.as_ref().and_then(|session| session.moment()) else {
+            return;
+        };
+        self.reported = (Instant::now(), moment.console.frames());
+        self.tell(News::Moment(Arc::new(moment), self.next_tick.is_none().then_some(self.starts)));
     }
 
     fn stop(&mut self) {
@@ -174,29 +225,55 @@ impl Runner {
         let before = session.console().status().clone();
         let goes_on =
             session.tick(self.controls.take(self.gamepads.iter().flat_map(Gamepads::held)));
-        let console = session.console();
-        if let Some(speaker) = self.speaker.as_mut().filter(|_| self.volume > 0.0) {
+        let (console, progress) = (session.console(), session.progress());
+        let is_heard = self.volume > 0.0 && self.speed == 1.0 && progress == Progress::Ticked;
+        if let Some(speaker) = self.speaker.as_mut().filter(|_| is_heard) {
             speaker.play(console.samples(), self.volume);
         }
+        let (now, tick) = (Instant::now(), TICK.div_f32(self.speed));
+        self.next_tick = match progress {
+            _ if !goes_on || *console.status() == Status::Stopped && before == Status::Running => {
+                None
+            }
+            Progress::Ticked => self
+                .next_tick
+                .map(|due| if now > due + LONGEST_CATCH_UP { now } else { due + tick }),
+            Progress::Busy => Some(now),
+            Progress::Halted(_) => None,
+        };
+        let is_wanted = session.reports_every_frame() && console.frames() != self.reported.1;
+        let is_due = before == Status::Running
+            && progress == Progress::Ticked
+            && (is_wanted || now > self.reported.0 + REPORT_INTERVAL);
+        let has_changed = *console.status() != before || console.ticks() == 1;
+        self.publish(&before);
+        if is_due || has_changed || self.next_tick.is_none() {
+            self.report();
+        }
+        if !goes_on {
+            self.stop();
+            self.tell(News::Over);
+        }
+    }
+
+    /// Sends the picture, the events, and the status if it is no longer `before`.
+    fn publish(&mut self, before: &Status) {
+        let Some(session) = &self.session else { return };
+        let console = session.console();
+        let unfinished =
+            matches!(session.progress(), Progress::Halted(_)).then(|| console.unfinished_picture());
+        let picture = unfinished.as_deref().unwrap_or(console.picture());
         // A picture that stands still does not wake the window.
-        if self.shown.as_deref() != Some(console.picture()) {
-            self.shown = Some(Box::new(*console.picture()));
+        if self.shown.as_deref() != Some(picture) {
+            self.shown = Some(Box::new(*picture));
             if let Ok(mut mailbox) = self.mailbox.lock() {
                 mailbox.clone_from(&self.shown);
             }
             self.ctx.request_repaint();
         }
-        let status = Some(console.status().clone()).filter(|status| *status != before);
+        let status = Some(console.status().clone()).filter(|status| status != before);
         self.pass_on_events();
         status.into_iter().for_each(|status| self.tell(News::Status(status)));
-
-        let now = Instant::now();
-        self.next_tick =
-            self.next_tick.map(|due| if now > due + LONGEST_CATCH_UP { now } else { due + TICK });
-        if !goes_on {
-            self.stop();
-            self.tell(News::Over);
-        }
     }
 
     fn pass_on_events(&mut self) {

@@ -2,8 +2,10 @@
 
 use std::any::Any;
 
-use crate::console::{Console, Input, Status};
-use crate::project::{Event, Sandbox};
+use super::{Answer, Moment, Steer};
+use crate::console::{Console, Input};
+use crate::play::Progress;
+use crate::project::Event;
 
 pub trait Session: Any + Send {
     /// Tells whether the run goes on.
@@ -23,39 +25,21 @@ pub trait Session: Any + Send {
 
     /// Called after the last tick, before the last `events`.
     fn flush(&mut self) {}
-}
 
-/// A run of the cart that is open in the IDE.
-pub struct Preview {
-    pub console: Console,
-    pub sandbox: Sandbox,
-}
-
-impl Session for Preview {
-    fn tick(&mut self, input: Input) -> bool {
-        self.console.tick(&input, &mut self.sandbox);
-        // The sound of a cart that has ended plays on.
-        !matches!(self.console.status(), Status::Quit | Status::Failed(_))
+    /// How far the last `tick` got.
+    fn progress(&self) -> Progress {
+        Progress::Ticked
     }
 
-    fn console(&self) -> &Console {
-        &self.console
+    fn steer(&mut self, _steer: Steer) -> Option<Answer> {
+        None
     }
 
-    fn events(&mut self) -> Vec<Event> {
-        self.sandbox.drain().collect()
+    fn moment(&self) -> Option<Moment> {
+        None
     }
 
-    fn resume(&mut self) {
-        self.console.resume();
-    }
-
-    fn patch_rom(&mut self, at: usize, bytes: &[u8]) {
-        self.console.patch_rom(at, bytes);
-        self.sandbox.patch_rom(at, bytes);
-    }
-
-    fn flush(&mut self) {
-        self.sandbox.flush();
+    fn reports_every_frame(&self) -> bool {
+        false
     }
 }

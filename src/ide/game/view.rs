@@ -14,8 +14,6 @@ use crate::ide::{icons, widgets};
 
 const MARGIN: f32 = 12.0;
 const QUIET_SECONDS: f64 = 1.0;
-/// What the panel leaves for the output, however wide it is dragged.
-const LEAST_OUTPUT_HEIGHT: f32 = 130.0;
 
 impl Game {
     pub fn panel_width(scale: f32) -> f32 {
@@ -67,22 +65,23 @@ impl Game {
         }
     }
 
-    /// Until the first run it shows `label`.
+    /// Until the first run it shows `label`. It leaves `room_below`, and returns the picture.
     pub fn panel(
         &mut self,
         ui: &mut Ui,
         label: Option<&Picture>,
         is_in_front: bool,
+        room_below: f32,
         commands: &mut Vec<Command>,
-    ) {
+    ) -> Response {
         let colours = theme::colours(ui);
         if let Some(label) = label.filter(|_| self.texture.is_none()) {
             self.show(ui, label);
         }
         self.let_go_once_quiet(ui);
         ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::header(ui, |ui| self.state_ui(ui, &colours));
-        let room = ui.available_size() - vec2(0.0, LEAST_OUTPUT_HEIGHT) - vec2(2.0, 2.0) * MARGIN;
+        widgets::header(ui, |ui| self.state_ui(ui, &colours, commands));
+        let room = ui.available_size() - vec2(0.0, room_below) - vec2(2.0, 2.0) * MARGIN;
         let side = widgets::crisp_square(ui, Rect::from_min_size(ui.cursor().min, room)).height();
         let (_, space) = ui.allocate_space(vec2(ui.available_width(), side + 2.0 * MARGIN));
         let screen = self.screen(ui, space.shrink(MARGIN - 0.1), is_in_front);
@@ -95,10 +94,12 @@ impl Game {
         if screen.clicked() || screen.is_pointer_button_down_on() {
             match self.state {
                 State::Running => self.has_keyboard = true,
-                State::Paused => commands.extend(screen.clicked().then_some(Command::Resume)),
-                _ => commands.extend(screen.clicked().then_some(Command::Run)),
+                State::Idle => commands.extend(screen.clicked().then_some(Command::Run)),
+                // The click asks what drew that pixel.
+                State::Paused | State::Ended | State::Failed => {}
             }
         }
+        screen
     }
 
     /// A game that ends in mid-play keeps the keyboard until the player has noticed, or the next
@@ -111,7 +112,7 @@ impl Game {
         }
     }
 
-    fn state_ui(&self, ui: &mut Ui, colours: &Colours) {
+    fn state_ui(&self, ui: &mut Ui, colours: &Colours, commands: &mut Vec<Command>) {
         let key = |command: Command, does| format!("{} {does}", command.key_text(ui));
         let (name, colour, hint) = match self.state {
             State::Idle => ("", colours.muted, String::new()),
@@ -119,15 +120,23 @@ impl Game {
                 ("Running", colours.good, key(Command::Pause, "pauses"))
             }
             State::Running => ("Running", colours.good, "Click it to play".into()),
-            State::Paused => {
-                ("Paused", colours.warning, key(Command::Resume, "or a click resumes"))
-            }
+            State::Paused => ("Paused", colours.warning, key(Command::Resume, "resumes")),
             State::Ended => ("Ended", colours.muted, key(Command::Run, "runs it again")),
             State::Failed => ("Failed", colours.error, key(Command::Run, "runs it again")),
         };
         widgets::caption(ui, "Game");
         ui.label(RichText::new(name).small().color(colour));
         widgets::from_right(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            let can_apply = matches!(self.state, State::Running | State::Paused | State::Failed);
+            for (icon, command, can) in [
+                (icons::MAXIMIZE, Command::FillWindow, true),
+                (icons::APPLY, Command::ApplyCode, can_apply),
+            ] {
+                let button =
+                    ui.add_enabled_ui(can, |ui| widgets::command_button(ui, icon, command));
+                commands.extend(button.inner.clicked().then_some(command));
+            }
             ui.add_space(6.0);
             ui.add(egui::Label::new(RichText::new(hint).small().weak()).truncate());
         });

@@ -117,6 +117,14 @@ impl SettingsDialog {
                 field.hint_text(self.home.captures().display().to_string()).desired_width(360.0);
             ui.add(field).accessible_name("Capture folder path");
         });
+        row(ui, "Capture scale", |ui| {
+            let steps = stepper(ui, &format!("{}×", settings.capture_scale), "captures");
+            settings.capture_scale = stepped(settings.capture_scale, steps, super::CAPTURE_SCALES);
+        });
+        row(ui, "GIF length", |ui| {
+            let steps = stepper(ui, &format!("{} s", settings.gif_seconds), "GIF");
+            settings.gif_seconds = stepped(settings.gif_seconds, steps, super::GIF_SECONDS);
+        });
         row(ui, "Take in changes that other programs make", |ui| {
             switch(ui, &mut settings.auto_reload, Command::AutoReload)
         });

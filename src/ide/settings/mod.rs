@@ -20,6 +20,8 @@ use super::commands::Command;
 const FONT_SIZES: RangeInclusive<u16> = 8..=40;
 const SCALES: RangeInclusive<u16> = 50..=300;
 const SCALE_STEP: i16 = 10;
+const CAPTURE_SCALES: RangeInclusive<u16> = 1..=16;
+const GIF_SECONDS: RangeInclusive<u16> = 1..=120;
 const VOLUMES: RangeInclusive<u16> = 0..=100;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +35,8 @@ pub struct Settings {
     pub volume: u16,
     /// Empty for the usual one.
     capture_folder: String,
+    pub capture_scale: u16,
+    pub gif_seconds: u16,
     pub auto_reload: bool,
     pub run_on_change: bool,
     /// Like the players' keys, only where they are not the usual ones.
@@ -49,6 +53,8 @@ impl Default for Settings {
             scale: 100,
             volume: 100,
             capture_folder: String::new(),
+            capture_scale: 4,
+            gif_seconds: 8,
             auto_reload: true,
             run_on_change: false,
             keys: BTreeMap::new(),
@@ -65,6 +71,8 @@ impl Settings {
             ("font_size", settings.font_size, FONT_SIZES),
             ("scale", settings.scale, SCALES),
             ("volume", settings.volume, VOLUMES),
+            ("capture_scale", settings.capture_scale, CAPTURE_SCALES),
+            ("gif_seconds", settings.gif_seconds, GIF_SECONDS),
         ] {
             if !range.contains(&value) {
                 return Err(format!(

@@ -21,7 +21,7 @@ const BYTE_LIMIT: usize = 256 << 20;
 
 pub struct Captures {
     pub folder: PathBuf,
-    pub keeps_video: bool,
+    keeps_video: bool,
     stem: String,
     next_name: Option<String>,
     reel: Reel,

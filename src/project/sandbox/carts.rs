@@ -16,7 +16,7 @@ const CACHED_ROM_LIMIT: usize = 256;
 
 pub struct Carts {
     /// The open cart as the run was given it, unsaved edits and all.
-    open: Program,
+    pub open: Program,
     home: Home,
     stored: BTreeSet<PathBuf>,
     /// Some carts `reload` from a file many times a frame.

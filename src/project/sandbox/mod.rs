@@ -13,7 +13,7 @@ pub use carts::store_in_file;
 use super::Home;
 use crate::cart::{Picture, Rom};
 use crate::console::{Capture, CartName, Date, Host, LogFile, Program, Refusal, SaveData, Stream};
-use crate::lang::Problem;
+use crate::lang::{Problem, Source};
 use captures::Captures;
 use carts::Carts;
 use logs::Logs;
@@ -87,9 +87,9 @@ impl Sandbox {
         self.captures.folder = folder;
     }
 
-    /// Keeps the last seconds of pictures even if the cart never asks for a video.
-    pub fn keep_video(&mut self) {
-        self.captures.keeps_video = true;
+    /// Changed code for the open cart, which a later `load` of it should run.
+    pub fn swap_source(&mut self, source: &Source) {
+        self.carts.open.source = source.clone();
     }
 
     /// An edit of the open cart, which a later `load` or `reload` of it should see.

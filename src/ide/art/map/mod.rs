@@ -18,6 +18,7 @@ use crate::edit::Workspace;
 use crate::edit::art::{Area, Grid, Ink, Layer, Shared, clip, sprites};
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Editor, Request, Target};
+use crate::ide::live::RunView;
 use crate::ide::{icons, widgets};
 use brushes::Brushes;
 use overlays::Overlays;
@@ -153,6 +154,7 @@ impl MapEditor {
         self.sheet.texture.paint_tiles(painter, ghost, self.canvas.ghost_opacity());
         self.overlays.paint(painter, view, cart, &self.sheet);
         marks::hatch_foreign(painter, Shared::of(cart), Layer::Map, |area| view.place(area));
+        self.overlays.paint_camera(painter, view);
         self.canvas.paint_marks(painter, setup);
     }
 }
@@ -213,6 +215,10 @@ impl Editor for MapEditor {
         self.texture.show(Layer::Map.read(cart), &self.sheet.texture);
         self.paint(&painter, &setup, cart);
         commands.into_iter().for_each(|command| self.perform(command, bench));
+    }
+
+    fn show_run(&mut self, run: &RunView) {
+        self.overlays.camera = run.camera;
     }
 
     fn status(&self) -> String {

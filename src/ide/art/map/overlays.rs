@@ -17,6 +17,9 @@ pub struct Overlays {
     has_grid: bool,
     has_borders: bool,
     has_numbers: bool,
+    has_camera: bool,
+    /// The map pixel at the top left corner of the running game's screen.
+    pub camera: Option<(i32, i32)>,
     /// Tints the cells whose tile is among the chosen sprites.
     has_uses: bool,
     /// The flags whose cells are tinted.
@@ -30,6 +33,8 @@ impl Overlays {
             has_grid: false,
             has_borders: true,
             has_numbers: false,
+            has_camera: true,
+            camera: None,
             has_uses: false,
             flags: 0,
             numbers: Numbers::new(ctx),
@@ -40,11 +45,13 @@ impl Overlays {
         self.has_grid ^= command == Command::Grid;
         self.has_borders ^= command == Command::ScreenBorders;
         self.has_numbers ^= command == Command::TileNumbers;
+        self.has_camera ^= command == Command::CameraOutline;
     }
 
     pub fn buttons(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         controls::command(ui, "12", Command::TileNumbers, self.has_numbers, commands);
         controls::command(ui, icons::SCREEN, Command::ScreenBorders, self.has_borders, commands);
+        controls::command(ui, icons::CAMERA, Command::CameraOutline, self.has_camera, commands);
         controls::command(ui, icons::GRID, Command::Grid, self.has_grid, commands);
     }
 
@@ -72,6 +79,15 @@ impl Overlays {
                 egui::RichText::new("or the chosen sprite").small().weak(),
             );
         });
+    }
+
+    pub fn paint_camera(&self, painter: &Painter, view: &Viewport) {
+        if let Some(corner) = self.camera.filter(|_| self.has_camera) {
+            let screen = view
+                .place(Area::new((0, 0), (16, 16)))
+                .translate(to_vec(corner) * view.cell_size() / 8.0);
+            marks::outline(painter, screen, theme::colours(painter.ctx()).good);
+        }
     }
 
     pub fn paint(&self, painter: &Painter, view: &Viewport, cart: &Cart, sheet: &Sheet) {

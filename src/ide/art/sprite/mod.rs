@@ -163,7 +163,13 @@ impl SpriteEditor {
     }
 
     fn has(command: Command) -> bool {
-        !matches!(command, Command::ScreenBorders | Command::TileNumbers | Command::GoToSprite)
+        !matches!(
+            command,
+            Command::ScreenBorders
+                | Command::TileNumbers
+                | Command::CameraOutline
+                | Command::GoToSprite
+        )
     }
 
     fn paint(&self, painter: &Painter, setup: &Setup, cart: &Cart) {
