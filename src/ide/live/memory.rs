@@ -125,7 +125,7 @@ impl MemoryView {
             rows.for_each(|row| self.row_ui(ui, ram, row * row_bytes, column))
         });
         self.top =
-            ((shown.state.offset().y / ROW_HEIGHT).round() as usize * row_bytes).min(RAM_SIZE - 1);
+            ((shown.state.clamped_offset().y / ROW_HEIGHT).round() as usize * row_bytes).min(RAM_SIZE - 1);
     }
 
     fn row_ui(&self, ui: &mut Ui, ram: &Ram, start: usize, column: f32) {
