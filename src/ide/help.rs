@@ -11,26 +11,24 @@ pub fn shortcuts(ctx: &Context) -> bool {
     let mut closed = false;
     let dismissed = widgets::dialog(ctx, "Keyboard shortcuts", 780.0, |ui| {
         let height = ctx.content_rect().height() - 200.0;
-        egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(
-            ui,
-            |ui| {
-                ui.set_width(ui.available_width() - 14.0);
-                ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
-                ui.spacing_mut().interact_size.y = 22.0;
-                ui.columns_const(|[first, second, third]| {
-                    let (settings, mut columns) = (settings::of(ctx), [first, second, third]);
-                    let menus = Menu::ALL.map(|menu| (menu.name(), menu_keys(ctx, menu)));
-                    let players = [0, 1].map(|player| {
-                        (format!("Player {}", player + 1), player_keys(&settings, player))
-                    });
-                    for (title, keys) in menus.into_iter().chain(players) {
-                        let shortest =
-                            columns.iter_mut().min_by_key(|column| column.cursor().top() as i32);
-                        shortest.into_iter().for_each(|column| section(column, &title, &keys));
-                    }
+        let area = egui::ScrollArea::vertical().auto_shrink(false);
+        area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.set_width(ui.available_width() - 14.0);
+            ui.spacing_mut().item_spacing = egui::vec2(28.0, 0.0);
+            ui.spacing_mut().interact_size.y = 22.0;
+            ui.columns_const(|[first, second, third]| {
+                let (settings, mut columns) = (settings::of(ctx), [first, second, third]);
+                let menus = Menu::ALL.map(|menu| (menu.name(), menu_keys(ctx, menu)));
+                let players = [0, 1].map(|player| {
+                    (format!("Player {}", player + 1), player_keys(&settings, player))
                 });
-            },
-        );
+                for (title, keys) in menus.into_iter().chain(players) {
+                    let shortest =
+                        columns.iter_mut().min_by_key(|column| column.cursor().top() as i32);
+                    shortest.into_iter().for_each(|column| section(column, &title, &keys));
+                }
+            });
+        });
         widgets::dialog_buttons(ui, |ui| closed = ui.button("Close").clicked());
     });
     closed || dismissed

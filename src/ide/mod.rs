@@ -87,6 +87,10 @@ fn run_window<A: eframe::App>(
     let create = Box::new(|creation: &eframe::CreationContext| {
         Ok(Box::new(app(&creation.egui_ctx)) as Box<dyn eframe::App>)
     });
-    eframe::run_native("Cartwright", options, create)
-        .map_err(|error| WindowError(error.to_string()))
+    eframe::run_native("Cartwright", options, create).map_err(|error| {
+        // What comes before the cause names a line of winit's source.
+        WindowError(
+            error.to_string().rsplit(": ").next().unwrap_or_default().trim_end_matches('.').into(),
+        )
+    })
 }

@@ -125,3 +125,33 @@ fn a_cstore_is_an_edit_and_its_undo_reaches_the_running_game() {
     ide.chord(CTRL, Key::Z);
     ide.wait_for("undone");
 }
+
+#[test]
+fn pasted_text_and_dropped_files_reach_the_cart() {
+    let mut ide = running(
+        "printh'ready' function _update()
+  if(stat(4)!='') printh('pasted '..stat(4))
+  if(stat(120)) serial(0x800,0x4300,4) printh('file '..chr(peek(0x4300,4)))
+  if(stat(121)) serial(0x802,0x4300,5) printh('image '..%0x4300 ..' '..@0x4304)
+end",
+    );
+    ide.wait_for("ready");
+    ide.send(Event::Paste("word".into()));
+    ide.wait_for("pasted word");
+    ide.folder.write("level.txt", "data");
+    crate::files::drop_file(&mut ide, "level.txt");
+    ide.wait_for("file data");
+    let picture = cartwright::play::capture::png(&[8; 128 * 128], 1).unwrap();
+    std::fs::write(ide.folder.at("red.png"), picture).unwrap();
+    crate::files::drop_file(&mut ide, "red.png");
+    ide.wait_for("image 128 8");
+}
+
+#[test]
+fn a_cart_that_calls_stop_can_be_resumed() {
+    let mut ide = running("stop() printh'went on'");
+    ide.wait_for("Paused");
+    assert!(!ide.shows("went on"));
+    ide.press(Key::F5);
+    ide.wait_for("went on");
+}

@@ -82,7 +82,14 @@ impl View {
             }
             response
         });
-        let response = shown.inner.on_hover_cursor(CursorIcon::Text);
+        let mut response = shown.inner.on_hover_cursor(CursorIcon::Text);
+        // The message beside a line may not fit.
+        let hovered_row = response.hover_pos().map(|point| grid.place(point).0);
+        if let Some((_, message)) =
+            page.error.iter().chain(&page.warnings).find(|(row, _)| Some(*row) == hovered_row)
+        {
+            response = response.on_hover_text_at_pointer(message);
+        }
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(page.text().into()),
             ..WidgetInfo::labeled(Role::MultilineTextInput, true, "Code text")
