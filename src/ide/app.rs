@@ -98,7 +98,7 @@ impl App {
             New | Open | Quit | ZoomIn | ZoomOut | ZoomReset | Fullscreen | Mute | Shortcuts => {
                 true
             }
-            CommandPalette | Settings | AutoReload | RunOnChange => true,
+            Palette | Settings | AutoReload | RunOnChange => true,
             Save | SaveAs | Import | ExportArt | History | Close => self.cart().is_some(),
             _ => self.cart().is_some_and(|cart| cart.can(command)),
         }
@@ -133,7 +133,7 @@ impl App {
             Command::Settings => {
                 self.dialog = Some(Dialog::Settings(SettingsDialog::new(&self.home)))
             }
-            Command::CommandPalette => {
+            Command::Palette => {
                 self.dialog = Some(Dialog::Commands(CommandPalette::new(|it| self.can(it))))
             }
             Command::History => {

@@ -25,7 +25,7 @@ impl CommandPalette {
         let all = Menu::ALL
             .into_iter()
             .flat_map(|menu| menu.groups().flatten().map(move |&it| (menu, it)));
-        let commands = all.filter(|&(_, it)| it != Command::CommandPalette && can(it)).collect();
+        let commands = all.filter(|&(_, it)| it != Command::Palette && can(it)).collect();
         CommandPalette { commands, query: String::new(), selected: 0 }
     }
 

@@ -127,7 +127,7 @@ commands! {
         NewTab "New code tab" [CTRL T]
     }
     View {
-        CommandPalette "Command palette…" [CTRL_SHIFT P]
+        Palette "Command palette…" [CTRL_SHIFT P]
     }
     View {
         NextEditor "Next editor" [SWITCH ArrowRight]

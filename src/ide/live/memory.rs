@@ -124,8 +124,8 @@ impl MemoryView {
         let shown = list.show_rows(ui, ROW_HEIGHT, RAM_SIZE / row_bytes, |ui, rows| {
             rows.for_each(|row| self.row_ui(ui, ram, row * row_bytes, column))
         });
-        self.top =
-            ((shown.state.clamped_offset().y / ROW_HEIGHT).round() as usize * row_bytes).min(RAM_SIZE - 1);
+        self.top = ((shown.state.clamped_offset().y / ROW_HEIGHT).round() as usize * row_bytes)
+            .min(RAM_SIZE - 1);
     }
 
     fn row_ui(&self, ui: &mut Ui, ram: &Ram, start: usize, column: f32) {
