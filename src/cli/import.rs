@@ -89,6 +89,15 @@ impl Arguments {
 
     fn check(&self, source: &Source) -> Result<(), Failure> {
         let properties = match source {
+            Source::Level(_)
+                if self.to.is_some_and(|it| it != Target::Map)
+                    || self.sprite.is_some()
+                    || self.scale.is_some() =>
+            {
+                return Err(Failure::Usage(
+                    "--to, --sprite and --scale are for pictures; place a map with --at".into(),
+                ));
+            }
             Source::Level(level) => Vec::from_iter(level.properties()),
             _ => Vec::new(),
         };

@@ -21,7 +21,7 @@ use crate::cart::{Cart, Format};
 use crate::convert::art::Output;
 use crate::convert::import::is_importable;
 use crate::edit::Workspace;
-use crate::project::{Home, Offer, OnConflict, Project};
+use crate::project::{Home, Offer, OnConflict, Project, files};
 
 pub struct App {
     pub(super) ctx: Context,
@@ -205,11 +205,14 @@ impl App {
 
     /// A cart opens. Any other file goes to the game, if that is being played, or is imported.
     fn take_dropped(&mut self, path: PathBuf) {
-        let is_cart = Format::of_name(&path.to_string_lossy()).is_some();
+        // A browser may save a cart as a plain `.png`.
+        let is_picture_cart =
+            || path.extension().is_some_and(|it| it == "png") && files::read_cart(&path).is_ok();
+        let is_cart = Format::of_name(&path.to_string_lossy()).is_some() || is_picture_cart();
         match self.cart() {
             Some(cart) if !is_cart && cart.game.has_keyboard() => cart.game.drop_file(path),
-            Some(_) if is_importable(&path) => self.import(path),
-            None if is_importable(&path) => {
+            Some(_) if !is_cart && is_importable(&path) => self.import(path),
+            None if !is_cart && is_importable(&path) => {
                 self.open_untitled(Cart::starter(), "untitled.p8");
                 self.import(path);
             }

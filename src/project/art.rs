@@ -61,12 +61,12 @@ fn relative(cart: &Path, file: &Path) -> String {
 
 impl Project {
     /// The open cart, as the place for `file`. `cart_path` is where it is or will be saved.
+    /// With none, the file is known by its name alone, since a whole path would go out with the cart.
     pub fn destination(&self, cart_path: Option<&Path>, file: &Path) -> Destination {
         let cart = self.workspace.cart().clone();
         let earlier = meta::all::<Imported>(&cart).into_iter().map(|it| it.file);
         let known = earlier.into_iter().find(|name| self.import_path(name) == real(file));
-        let named =
-            || cart_path.map_or_else(|| real(file).display().to_string(), |it| relative(it, file));
+        let named = || cart_path.map_or_else(|| file_name(file), |it| relative(it, file));
         Destination {
             file: known.unwrap_or_else(named),
             cart,

@@ -71,10 +71,8 @@ pub fn place(mut room: Room, frames: &[Grid], tags: &[Tag]) -> Plan {
     }
     describe(&mut room, &outcome, &corners, size);
     animate(&mut room, tags, &corners, size);
-    let blocks = corners.iter().flatten().map(|&corner| Area::new(corner, size));
-    let focus = blocks
-        .reduce(Area::union)
-        .map(|it| (Layer::Sheet, it.intersection(sprites::SHEET).times(8)));
+    let first = corners.iter().flatten().next().map(|&corner| Area::new(corner, size));
+    let focus = first.map(|it| (Layer::Sheet, it.intersection(sprites::SHEET).times(8)));
     room.finish(focus, true)
 }
 

@@ -6,6 +6,7 @@ use super::objects::{self, Object};
 use super::room::{Room, checksum};
 use super::tiles::{Tile, Tiling};
 use super::{Destination, LargeTiles, Options, Plan};
+use crate::cart::Cart;
 use crate::convert::rgba::{self, Fitter, Rgba};
 use crate::edit::art::{Area, FlagName, Grid, Palette, Point, sprites};
 
@@ -96,7 +97,7 @@ impl Level {
         report.lost.extend_from_slice(&self.lost);
         report.recoloured(fitter.changed_pixels);
         let (mut plan, has_space) = tiling.place(room);
-        if self.palette.is_some() && destination.cart.rom == crate::cart::Cart::default().rom {
+        if self.palette.is_some() && destination.cart.rom == Cart::default().rom {
             colours.store(&mut plan.cart);
         }
         if !plan.options.skip_objects {

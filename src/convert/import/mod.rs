@@ -94,6 +94,8 @@ pub struct Plan {
     pub options: Options,
     /// Where to look to see the result.
     pub focus: Option<(Layer, Area)>,
+    /// The sprites that are the import's.
+    pub sprites: Vec<u8>,
 }
 
 pub fn plan(source: &Source, destination: &Destination, options: &Options) -> Plan {

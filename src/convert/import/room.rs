@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Destination, Options, Plan, Report, options};
 use crate::cart::Cart;
-use crate::edit::art::{Area, Band, Grid, Holder, Imported, Layer, Point, Shared, Slot, sprites};
+use crate::edit::art::{
+    Area, Band, Grid, Holder, Imported, Layer, Mention, Point, Shared, Slot, sprites,
+};
 use crate::edit::meta;
 
 /// What the next import of the file must know of this one, besides its options and sprites.
@@ -117,8 +119,7 @@ impl<'a> Room<'a> {
             if self.taken[usize::from(sprite)] || !self.is_ours(sprite) {
                 continue;
             }
-            let is_named =
-                |it: &crate::edit::art::Mention| it.block.contains(sprites::place(sprite));
+            let is_named = |it: &Mention| it.block.contains(sprites::place(sprite));
             let is_wanted =
                 self.options.sprite.is_none() && self.destination.mentions.iter().any(is_named);
             if !is_wanted
@@ -136,6 +137,7 @@ impl<'a> Room<'a> {
 
         let Room { mut cart, options, report, footprint, slots, destination, .. } = self;
         let settings = [options::settings(&options), options::settings(&footprint)].concat();
+        let sprites = slots.iter().map(|slot| slot.sprite).collect();
         let record = Imported { file: destination.file.clone(), settings, slots };
         let is_remembered = is_remembered && focus.is_some() || options.link;
         meta::update(&mut cart, |all: &mut Vec<Imported>| {
@@ -145,6 +147,6 @@ impl<'a> Room<'a> {
                 all.insert(place.unwrap_or(all.len()), record);
             }
         });
-        Plan { cart, report, options, focus }
+        Plan { cart, report, options, focus, sprites }
     }
 }

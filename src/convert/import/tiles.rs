@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::Plan;
 use super::report::{count, sprite_list};
 use super::room::{Footprint, Room, checksum};
-use crate::edit::art::{Area, Band, Grid, Holder, Layer, Point, sprites};
+use crate::edit::art::{Area, Band, Grid, Holder, Layer, Point, Shared, sprites};
 
 pub struct Tile {
     pub art: Grid,
@@ -217,7 +217,7 @@ impl Tiling {
 
 /// The map without the bytes that are something else's.
 fn shared_free(room: &Room, map: &Grid) -> Grid {
-    let (mut map, shared) = (map.clone(), crate::edit::art::Shared::of(&room.cart));
+    let (mut map, shared) = (map.clone(), Shared::of(&room.cart));
     shared.foreign(Layer::Map).for_each(|band| map.clear(band.area(Layer::Map)));
     map
 }

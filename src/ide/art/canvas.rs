@@ -341,8 +341,22 @@ impl Canvas {
         self.gesture = None;
     }
 
-    /// Ends a drag as if it had never begun. Returns whether there was one.
+    pub fn is_asking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    /// Once the user has chosen to draw over the other side, they must see what they draw.
+    pub fn hatches(&self) -> bool {
+        self.may_overwrite.is_empty()
+    }
+
+    /// Ends a drag, or the question that it raised, as if it had never begun. Returns whether there was one.
     pub fn cancel_drag(&mut self, bench: &mut Bench) -> bool {
+        if self.question.take().is_some() {
+            bench.workspace.cancel_step();
+            self.deselect(bench);
+            return true;
+        }
         match self.gesture.take() {
             Some((Gesture::Draw { .. }, _)) => bench.workspace.cancel_step(),
             Some((Gesture::Select(_), _)) => self.selection = None,
@@ -419,16 +433,13 @@ impl Canvas {
             });
         });
         let Some(goes_on) = answer.or(dismissed.then_some(false)) else { return };
-        match self.question.take() {
-            Some(Question { before, mut result, name, .. }) if goes_on => {
+        match self.question.take_if(|_| goes_on) {
+            Some(Question { before, mut result, name, .. }) => {
                 result.follow(&before, &setup.layer.read(bench.workspace.cart()));
                 self.may_overwrite.push(clash.holder);
                 self.change(result, name, setup, bench);
             }
-            _ => {
-                bench.workspace.cancel_step();
-                self.deselect(bench);
-            }
+            None => _ = self.cancel_drag(bench),
         }
         ui.request_repaint();
     }

@@ -79,6 +79,7 @@ pub fn thumbnail(ui: &mut Ui, sheet: &GridTexture, block: Area, side: f32, name:
 
 /// A caption with buttons at its right-hand end.
 pub fn section(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
+    ui.add_space(3.0);
     ui.horizontal(|ui| {
         ui.label(egui::RichText::new(title).font(fonts::strong(12.0)).weak());
         ui.spacing_mut().item_spacing.x = 2.0;

@@ -3,7 +3,7 @@
 use egui::{Color32, FontId, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 
 use super::viewport::Viewport;
-use crate::edit::art::{Area, Holder, Layer, Shared};
+use crate::edit::art::{Area, Band, Holder, Layer, Shared};
 use crate::ide::theme;
 
 /// A line that shows on any art, because it has a dark one around it.
@@ -72,7 +72,7 @@ pub fn foreign_parts(shared: Shared, layer: Layer) -> Vec<(Area, String)> {
     let runs = bands.chunk_by(|&a, &b| {
         shared.holder(a) == shared.holder(b) && a.first_sprite() + 16 == b.first_sprite()
     });
-    let describe = |run: &[crate::edit::art::Band]| {
+    let describe = |run: &[Band]| {
         let (first, last) = (run[0], run[run.len() - 1]);
         let text = match shared.holder(first) {
             Holder::Map => {

@@ -23,6 +23,8 @@ impl Canvas {
     pub fn can(&self, command: Command) -> bool {
         use Command::*;
         match command {
+            // Or Esc would pause the game and leave the question up.
+            CancelDrag if self.is_asking() => true,
             _ if !self.has_keys() => false,
             CancelDrag => self.is_dragging() || self.selection.is_some(),
             _ if self.is_dragging() => false,

@@ -5,7 +5,7 @@ use egui::{ComboBox, DragValue, Grid, Ui};
 use crate::convert::import::{LargeTiles, Options, Plan, Source, Target};
 use crate::edit::art::{FlagName, Layer, sprites};
 
-pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, options: &mut Options) {
+pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &mut Options) {
     let planned = &plan.options;
     Grid::new("choices").num_columns(2).min_col_width(80.0).spacing([8.0, 4.0]).show(ui, |ui| {
         match source {
@@ -51,7 +51,8 @@ pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, options: &mut Options) {
         options.skip_objects = !writes;
     }
     ui.checkbox(&mut options.dither, "Dither colours that the palette lacks");
-    ui.checkbox(&mut options.link, "Import it again whenever it is saved");
+    let link = egui::Checkbox::new(&mut options.link, "Import it again whenever it is saved");
+    ui.add_enabled(can_link, link).on_disabled_hover_text("Save the cart first");
 }
 
 fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {

@@ -102,7 +102,7 @@ impl ImportDialog {
             (self.options.clone(), ctx.memory(|it| it.focused().is_some()), false);
         let dismissed =
             widgets::dialog(ctx, &format!("Import {}", file_name(&self.path)), 780.0, |ui| {
-                self.body(ui);
+                self.body(ui, project.path().is_some());
                 widgets::dialog_buttons(ui, |ui| {
                     let apply = ui
                         .add_enabled_ui(self.planned.is_some(), |ui| {
@@ -126,7 +126,7 @@ impl ImportDialog {
         if dismissed || is_cancelled { Progress::Cancelled } else { Progress::Waiting }
     }
 
-    fn body(&mut self, ui: &mut Ui) {
+    fn body(&mut self, ui: &mut Ui, can_link: bool) {
         const DETAILS_HEIGHT: f32 = 215.0;
         let Some((source, plan)) = &self.planned else {
             ui.add_sized(
@@ -145,7 +145,8 @@ impl ImportDialog {
                     .max_height(DETAILS_HEIGHT)
                     .min_scrolled_height(DETAILS_HEIGHT)
             };
-            area("choices").show(left, |ui| choices::ui(ui, source, plan, &mut self.options));
+            area("choices")
+                .show(left, |ui| choices::ui(ui, source, plan, can_link, &mut self.options));
             area("report").show(right, |ui| report(ui, &plan.report));
         });
     }

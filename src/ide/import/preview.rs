@@ -42,6 +42,9 @@ impl Preview {
         };
         let (whole, painter) = (place(layer.area()), ui.painter_at(space.expand(2.0)));
         self.paint(&painter, layer, layer.area(), whole);
+        for sprite in (0..=255).filter(|it| layer == Layer::Sheet && !plan.sprites.contains(it)) {
+            painter.rect_filled(place(sprites::area(sprite)), 0, colours.bar.gamma_multiply(0.65));
+        }
         hatch_foreign(&painter, Shared::of(cart), layer, place);
 
         let response = ui.interact(whole, ui.scope_id().with("place"), Sense::click_and_drag());

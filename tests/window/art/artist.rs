@@ -36,10 +36,10 @@ fn a_walk_cycle_and_a_room() {
     build_a_room(&mut ide);
     import_a_level(&mut ide);
     move_the_grass(&mut ide);
-    stray_into_the_map(&mut ide);
 
     ide.chord(CTRL, Key::R);
     ide.wait_for("1: grass 11");
+    stray_into_the_map(&mut ide);
     ide.choose_sprites(40, 40, SHIFT);
     ide.click("Colour 9");
     ide.click("Replace all alike");

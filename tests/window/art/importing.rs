@@ -30,6 +30,17 @@ fn a_linked_picture_follows_its_file() {
 }
 
 #[test]
+fn a_picture_dropped_with_no_cart_open_starts_one_that_names_no_folder() {
+    let mut ide = Ide::with_files(&[]);
+    fs::write(ide.folder.at("hero.png"), flat(12)).unwrap();
+    drop_file(&mut ide, "hero.png");
+    ide.wait_for("The picture goes to sprite 1");
+    ide.press(Key::Enter);
+    ide.wait_for("Sprite canvas");
+    assert!(ide.open_cart().sections[0].text.starts_with("import hero.png "));
+}
+
+#[test]
 fn a_broken_file_is_named_and_changes_nothing() {
     let mut ide = example_in("Map");
     ide.folder.write("level.tmx", "<map>");

@@ -89,6 +89,19 @@ fn shapes_snap_and_fill_and_a_pattern_mixes_two_colours() {
 }
 
 #[test]
+fn the_window_is_idle_unless_an_animation_is_being_drawn() {
+    let mut ide = example_in("Sprites");
+    let delay = |ide: &mut Ide| {
+        ide.send(Event::PointerGone);
+        ide.window.run_steps(120);
+        ide.window.output().viewport_output[&egui::ViewportId::ROOT].repaint_delay.as_secs()
+    };
+    assert_eq!(delay(&mut ide), 0);
+    ide.choose_sprites(16, 16, NONE);
+    crate::harness::eventually("an idle window", || delay(&mut ide) > 1000);
+}
+
+#[test]
 fn the_label_takes_all_32_colours() {
     let mut ide = example_in("Sprites");
     let rom = ide.open_cart().rom;

@@ -153,7 +153,9 @@ impl MapEditor {
         let ghost = ghost.map(|(at, tile)| (tile, view.place(Area::new(at, (1, 1)))));
         self.sheet.texture.paint_tiles(painter, ghost, self.canvas.ghost_opacity());
         self.overlays.paint(painter, view, cart, &self.sheet);
-        marks::hatch_foreign(painter, Shared::of(cart), Layer::Map, |area| view.place(area));
+        if self.canvas.hatches() {
+            marks::hatch_foreign(painter, Shared::of(cart), Layer::Map, |area| view.place(area));
+        }
         self.overlays.paint_camera(painter, view);
         self.canvas.paint_marks(painter, setup);
     }

@@ -15,12 +15,18 @@ use crate::ide::{icons, theme, widgets};
 pub struct Animations {
     chosen: usize,
     is_paused: bool,
+    /// The chosen animation has been begun, and not yet ended.
+    is_open: bool,
 }
 
 impl Animations {
     /// Turns to an animation that has `block` as a frame, if there is one.
     pub fn follow(&mut self, block: Area, cart: &Cart) {
         let all = meta::all::<Animation>(cart);
+        if self.is_open && all.get(self.chosen).is_some_and(|it| it.frames.len() == 1) {
+            return;
+        }
+        self.is_open = false;
         let has_it = |&index: &usize| {
             all.get(index).is_some_and(|it| it.blocks().any(|frame| frame == block))
         };
@@ -41,8 +47,10 @@ impl Animations {
     pub fn mark(&mut self, block: Area, bench: &mut Bench) {
         let mut all = meta::all::<Animation>(bench.workspace.cart());
         let sprite = sprites::number(block.corner());
-        match all.get_mut(self.chosen).filter(|it| it.frames.len() == 1 && it.size == block.size())
-        {
+        let was_open = std::mem::take(&mut self.is_open);
+        let is_open =
+            |it: &&mut Animation| was_open && it.frames.len() == 1 && it.size == block.size();
+        match all.get_mut(self.chosen).filter(is_open) {
             Some(open) => {
                 let (first, last) = (open.frames[0].min(sprite), open.frames[0].max(sprite));
                 let start = Area::new(sprites::place(first), block.size());
@@ -56,7 +64,7 @@ impl Animations {
                 let mut names = (1..).map(|number| format!("animation {number}"));
                 let name =
                     names.find(|name| all.iter().all(|it| it.name != *name)).unwrap_or_default();
-                self.chosen = all.len();
+                (self.chosen, self.is_open) = (all.len(), true);
                 all.push(Animation { name, fps: 8, size: block.size(), frames: vec![sprite] });
             }
         }
@@ -84,7 +92,7 @@ impl Animations {
                 let is_removed =
                     ui.horizontal(|ui| self.settings(ui, animation, sheet, &mut step)).inner;
                 ui.horizontal_wrapped(|ui| frames(ui, animation, sheet));
-                if animation.frames.len() == 1 {
+                if self.is_open && animation.frames.len() == 1 {
                     controls::note(ui, "Now choose its last frame, and press L or + again.");
                 }
                 if is_removed {
@@ -108,11 +116,13 @@ impl Animations {
         step: &mut Step,
     ) -> bool {
         let time = ui.input(|input| input.time) * f64::from(animation.fps);
-        let still = animation.blocks().position(|it| it == sheet.block()).unwrap_or(0);
-        let block = animation.block(if self.is_paused { still } else { time as usize });
+        // It plays only while it is being worked on, so that the window can be idle.
+        let chosen = animation.blocks().position(|it| !it.intersection(sheet.block()).is_empty());
+        let is_playing = !self.is_paused && chosen.is_some();
+        let block = animation.block(if is_playing { time as usize } else { chosen.unwrap_or(0) });
         let name = format!("Preview, at sprite {}", sprites::number(block.corner()));
         let preview = controls::thumbnail(ui, &sheet.texture, block, 64.0, &name);
-        if !self.is_paused && animation.frames.len() > 1 && ui.is_rect_visible(preview.rect) {
+        if is_playing && animation.frames.len() > 1 && ui.is_rect_visible(preview.rect) {
             ui.request_repaint_after_secs(((1.0 - time.fract()) / f64::from(animation.fps)) as f32);
         }
         let column = ui.vertical(|ui| {
@@ -131,12 +141,15 @@ impl Animations {
                 if ui.add(fps).accessible_name("Frames a second").changed() || name.changed() {
                     *step = Step::Open;
                 }
-                let (icon, name) = if self.is_paused {
+                let (icon, name) = if !is_playing {
                     (icons::PLAY, "Play the preview")
                 } else {
                     (icons::PAUSE, "Pause the preview")
                 };
-                self.is_paused ^= widgets::icon_button(ui, icon, name).clicked();
+                if widgets::icon_button(ui, icon, name).clicked() {
+                    self.is_paused = is_playing;
+                    sheet.choose(if chosen.is_some() { sheet.block() } else { animation.block(0) });
+                }
                 if widgets::icon_button(ui, icons::FILM, "Export as a GIF").clicked() {
                     sheet.request = Some(Request::ExportAnimation(animation.name.clone()));
                 }

@@ -17,7 +17,7 @@ use super::{NAVIGATOR_WIDTH, changed_area, controls, marks, tools};
 use crate::cart::Cart;
 use crate::cart::layout::{FLAGS, MUSIC};
 use crate::edit::art::{Area, Ink, Layer, Palette, Shared, sprites};
-use crate::edit::{Buffer, Workspace};
+use crate::edit::{Buffer, Patch, Workspace};
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Editor, Request, Target};
 use crate::ide::{icons, theme, widgets};
@@ -210,7 +210,11 @@ impl SpriteEditor {
                     colours.surface.gamma_multiply(0.82),
                 );
             }
-            marks::hatch_foreign(painter, Shared::of(cart), self.layer, |area| view.place(area));
+            if self.canvas.hatches() {
+                marks::hatch_foreign(painter, Shared::of(cart), self.layer, |area| {
+                    view.place(area)
+                });
+            }
         }
         let (rect, axis) =
             (view.place(block), Stroke::new(1.0, colours.accent.gamma_multiply(0.7)));
@@ -344,9 +348,8 @@ impl Editor for SpriteEditor {
             }
             Target::Edit(edit) => {
                 self.canvas.forget_drag();
-                let is_flag = |it: &crate::edit::Patch| {
-                    it.buffer == Buffer::Rom && (FLAGS..MUSIC).contains(&it.at)
-                };
+                let is_flag =
+                    |it: &Patch| it.buffer == Buffer::Rom && (FLAGS..MUSIC).contains(&it.at);
                 if let Some(changed) =
                     changed_area(edit, Layer::Sheet, workspace.cart()).map(in_sprites)
                 {
