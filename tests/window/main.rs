@@ -5,6 +5,7 @@ mod code;
 mod files;
 mod game;
 mod harness;
+mod live;
 mod outside_editor;
 #[cfg(target_os = "linux")]
 mod real;

@@ -22,7 +22,7 @@ impl Live {
         Frame::new()
             .inner_margin(Margin { left: 6, right: 12, top: 3, bottom: 0 })
             .show(ui, |ui| self.step_buttons(ui, game.state(), commands));
-        ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).content_margin(Margin::symmetric(8, 2)).show(ui, |ui| {
+        ScrollArea::vertical().id_salt("debug").auto_shrink(false).min_scrolled_height(0.0).content_margin(Margin { left: 8, right: 12, top: 2, bottom: 8 }).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             ui.spacing_mut().interact_size.y = 22.0;
             self.watches.ui(ui, scope.as_ref(), game, &mut self.is_typing);

@@ -266,15 +266,17 @@ impl DrawView {
     fn list_ui(&mut self, ui: &mut Ui, drawing: &Drawing) {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut list = ScrollArea::vertical()
+            .id_salt("draw calls")
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .content_margin(Margin::symmetric(6, 0));
-        if let Some(index) = self.chosen.filter(|_| std::mem::take(&mut self.scrolls)) {
+        if let Some(index) = self.chosen.filter(|_| self.scrolls) {
             list = list.vertical_scroll_offset(
                 ((index as f32 + 0.5) * widgets::ROW_HEIGHT - ui.available_height() / 2.0).max(0.0),
             );
         }
         list.show_rows(ui, widgets::ROW_HEIGHT, drawing.strokes.len(), |ui, rows| {
+            self.scrolls &= ui.is_sizing_pass() || ui.will_discard();
             for index in rows {
                 let stroke = &drawing.strokes[index];
                 if widgets::row(

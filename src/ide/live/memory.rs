@@ -111,6 +111,7 @@ impl MemoryView {
             (self.unit.size(), (ui.available_width() - 30.0) / column - 5.0);
         let row_bytes = bytes << ((room / width as f32) as usize).clamp(1, 32 / bytes).ilog2();
         let mut list = ScrollArea::vertical()
+            .id_salt("memory")
             .auto_shrink(false)
             .min_scrolled_height(0.0)
             .content_margin(Margin::symmetric(12, 0));

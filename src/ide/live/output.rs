@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use egui::{Frame, Id, Label, RichText, ScrollArea, Sense, TextStyle, Ui};
+use egui::{Frame, Id, Label, RichText, ScrollArea, Sense, Ui};
 
 use crate::console::CartError;
 use crate::ide::editor::Request;
@@ -10,6 +10,7 @@ use crate::ide::{icons, theme, widgets};
 use crate::lang::Place;
 
 const MOST_LINES: usize = 2000;
+const FONT_SIZE: f32 = 12.0;
 const LONGEST_LINE: usize = 500;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,23 +114,30 @@ impl Output {
             widgets::hint(ui, "Errors, and what the cart writes with printh(), show here.");
         }
         let filter = self.filter.as_deref().unwrap_or_default().to_lowercase();
-        let lines: Vec<&Line> = self
+        let font = egui::FontId::monospace(FONT_SIZE);
+        let (width, height) =
+            ui.fonts_mut(|fonts| (fonts.glyph_width(&font, '0'), fonts.row_height(&font)));
+        let columns = ((ui.available_width() - 28.0) / width).max(8.0) as usize;
+        let lines = self
             .lines
             .iter()
-            .filter(|line| filter.is_empty() || line.text.to_lowercase().contains(&filter))
+            .filter(|line| filter.is_empty() || line.text.to_lowercase().contains(&filter));
+        let rows: Vec<(&Line, &str)> = lines
+            .flat_map(|line| wrapped(&line.text, columns).map(move |row| (line, row)))
             .collect();
-        ui.spacing_mut().item_spacing.y = 2.0;
-        let height = ui.text_style_height(&TextStyle::Monospace);
-        ui.spacing_mut().interact_size.y = height;
-        let list =
-            ScrollArea::both().auto_shrink(false).stick_to_bottom(true).min_scrolled_height(0.0);
+        (ui.spacing_mut().item_spacing.y, ui.spacing_mut().interact_size.y) = (2.0, height);
+        let list = ScrollArea::vertical()
+            .id_salt("output")
+            .auto_shrink(false)
+            .stick_to_bottom(true)
+            .min_scrolled_height(0.0);
         list.content_margin(egui::Margin::symmetric(12, 6)).show_rows(
             ui,
             height,
-            lines.len(),
-            |ui, rows| {
-                for line in &lines[rows] {
-                    if ui.horizontal(|ui| line_ui(ui, line)).inner {
+            rows.len(),
+            |ui, visible| {
+                for &(line, text) in &rows[visible] {
+                    if ui.horizontal(|ui| row_ui(ui, line, text)).inner {
                         request = line.place.clone().map(Request::ShowCode);
                     }
                 }
@@ -139,27 +147,35 @@ impl Output {
     }
 }
 
+/// Rows of equal height can be skipped without being laid out, so long lines are cut up here.
+fn wrapped(line: &str, columns: usize) -> impl Iterator<Item = &str> {
+    let mut rest = Some(line);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        let limit = (text.len() > columns).then(|| text.char_indices().nth(columns)).flatten();
+        let Some((limit, _)) = limit else { return Some(text) };
+        let (row, more) = text.split_at(text[..limit].rfind(' ').map_or(limit, |space| space + 1));
+        rest = Some(more);
+        Some(row)
+    })
+}
+
 /// Returns whether it was clicked.
-fn line_ui(ui: &mut Ui, line: &Line) -> bool {
+fn row_ui(ui: &mut Ui, line: &Line, text: &str) -> bool {
     let colours = theme::colours(ui);
     let colour = [colours.text, colours.warning, colours.muted, colours.good, colours.error]
         [line.kind as usize];
-    let label = Label::new(RichText::new(&line.text).monospace().color(colour)).extend();
-    let is_clicked = match line.place {
+    let label = Label::new(RichText::new(text).monospace().size(FONT_SIZE).color(colour)).extend();
+    let label = match line.place {
         Some(_) => ui
-            .add(label.sense(Sense::click()))
-            .on_hover_cursor(egui::CursorIcon::PointingHand)
-            .on_hover_text(&line.text)
-            .clicked(),
-        None => {
-            ui.add(label.selectable(true));
-            false
-        }
+            .add(label.selectable(false).sense(Sense::click()))
+            .on_hover_cursor(egui::CursorIcon::PointingHand),
+        None => ui.add(label.selectable(true)),
     };
-    if line.count > 1 {
+    if line.count > 1 && line.text.ends_with(text) {
         ui.label(RichText::new(format!("×{}", line.count)).small().color(colours.accent));
     }
-    is_clicked
+    label.clicked() && line.place.is_some()
 }
 
 fn error_card(ui: &mut Ui, error: &CartError) -> Option<Place> {

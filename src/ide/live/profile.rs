@@ -87,8 +87,11 @@ impl ProfileView {
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.style_mut().interaction.selectable_labels = false;
-        let table =
-            TableBuilder::new(ui).sense(Sense::click()).auto_shrink(false).min_scrolled_height(0.0);
+        let table = TableBuilder::new(ui)
+            .id_salt("profile")
+            .sense(Sense::click())
+            .auto_shrink(false)
+            .min_scrolled_height(0.0);
         let table = table.column(Column::remainder().clip(true)).columns(Column::exact(62.0), 2);
         let table =
             table.cell_layout(Layout::left_to_right(Align::Center)).header(20.0, |mut header| {
@@ -98,7 +101,7 @@ impl ProfileView {
                     ("Total", true, "With all the functions that it calls"),
                 ] {
                     let (_, cell) =
-                        header.col(|ui| widgets::from_right(ui, |ui| widgets::section(ui, name)));
+                        header.col(|ui| widgets::from_right(ui, |ui| widgets::caption(ui, name)));
                     if cell
                         .on_hover_text(format!("{tip}, as a share of PICO-8's CPU. Click to sort."))
                         .clicked()
@@ -123,7 +126,12 @@ impl ProfileView {
                     let text = RichText::new(format!("{:.1}%", 100.0 * share(cycles, *ticks)))
                         .monospace()
                         .size(12.0);
-                    row.col(|ui| _ = widgets::from_right(ui, |ui| ui.label(text)));
+                    row.col(|ui| {
+                        _ = widgets::from_right(ui, |ui| {
+                            ui.add_space(6.0);
+                            ui.label(text)
+                        })
+                    });
                 }
                 let each = function.own / profile.frames.max(1) as i64;
                 if row
