@@ -68,7 +68,7 @@ pub struct Arguments {
 pub struct Run {
     arguments: Arguments,
     project: Project,
-    console: Console,
+    pub console: Console,
     sandbox: Sandbox,
     surroundings: Surroundings,
     profiler: Option<Watched<Profiler>>,
@@ -79,6 +79,7 @@ pub struct Run {
     output: io::BufWriter<io::Stdout>,
     is_output_a_terminal: bool,
     failure: Option<Failure>,
+    pub for_window: Vec<Event>,
 }
 
 pub fn run(arguments: Arguments, home: Home) -> Result<(), Failure> {
@@ -107,7 +108,7 @@ impl Run {
         }
         let script = arguments.input.as_deref().map(read_script).transpose()?.unwrap_or_default();
 
-        let (program, mut sandbox) = project.launch();
+        let ((program, mut sandbox), project_name) = (project.launch(), project.name());
         sandbox.has_fixed_date = arguments.seed.is_some();
         sandbox.streams = open_streams(&arguments)?;
         if let Some(folder) = &arguments.desktop {
@@ -141,12 +142,8 @@ impl Run {
             output: io::BufWriter::new(io::stdout()),
             is_output_a_terminal: io::stdout().is_terminal(),
             failure: None,
+            for_window: vec![Event::Title(project_name)],
         })
-    }
-
-    #[cfg(feature = "ide")]
-    pub fn console(&self) -> &Console {
-        &self.console
     }
 
     /// Tells whether the run goes on. In a window, a cart that has ended stays on show.
@@ -212,7 +209,8 @@ impl Run {
                 }
                 Event::Captured(file) => say(format_args!("captured {}", file.display())),
                 Event::Label(_) => say("notice: extcmd(\"label\") sets the label only in the IDE"),
-                Event::Clipboard(_) | Event::Title(_) => {}
+                Event::Clipboard(_) | Event::Title(_) if self.arguments.headless => {}
+                Event::Clipboard(_) | Event::Title(_) => self.for_window.push(event),
             }
         }
         written.and(self.output.flush()).is_ok()

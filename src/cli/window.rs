@@ -11,6 +11,7 @@ mod present {
     use crate::cli::run::Run;
     use crate::console::{Console, Input};
     use crate::ide::{self, Session, WindowError};
+    use crate::project::Event;
     use std::path::PathBuf;
 
     impl Session for Run {
@@ -19,7 +20,15 @@ mod present {
         }
 
         fn console(&self) -> &Console {
-            Run::console(self)
+            &self.console
+        }
+
+        fn events(&mut self) -> Vec<Event> {
+            std::mem::take(&mut self.for_window)
+        }
+
+        fn resume(&mut self) {
+            self.console.resume();
         }
     }
 

@@ -81,7 +81,8 @@ impl Debugger {
 
     /// In every version of the code that the console still holds.
     fn place_breakpoints(&self, console: &Console) -> BTreeMap<u32, String> {
-        let mut versions: Vec<(Arc<Source>, BTreeMap<u32, Vec<u32>>)> = Vec::new();
+        type InstructionsByLine = BTreeMap<u32, Vec<u32>>;
+        let mut versions: Vec<(Arc<Source>, InstructionsByLine)> = Vec::new();
         for site in console
             .vm()
             .sites()

@@ -36,6 +36,7 @@ pub struct Output {
     error: Option<CartError>,
     /// While its field is open.
     filter: Option<String>,
+    is_filter_new: bool,
 }
 
 impl Output {
@@ -93,7 +94,7 @@ impl Output {
         }
         if widgets::icon_button(ui, icons::SEARCH, "Filter the output").clicked() {
             self.filter = self.filter.is_none().then(String::new);
-            widgets::focus_field(ui, Id::unique("output filter"), 0..0);
+            self.is_filter_new = true;
         }
     }
 
@@ -104,7 +105,11 @@ impl Output {
             let field = Frame::new()
                 .inner_margin(egui::Margin { bottom: 0, ..egui::Margin::same(8) })
                 .show(ui, |ui| ui.add(field));
-            *is_typing |= field.inner.accessible_name("Output filter").has_focus();
+            let field = field.inner.accessible_name("Output filter");
+            if std::mem::take(&mut self.is_filter_new) {
+                field.request_focus();
+            }
+            *is_typing |= field.has_focus();
         }
         let clicked = self.error.as_ref().and_then(|error| Some((error, error_card(ui, error)?)));
         let mut request = clicked.map(|(error, place)| {

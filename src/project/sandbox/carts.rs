@@ -120,7 +120,7 @@ pub fn store_in_file(
     let format = Format::of_name(&name).ok_or(SaveError::NeedsName)?;
     let new = cart::write(&cart, format, &original);
     if let Some(home) = home.filter(|_| !old.is_empty()) {
-        home.back_up(&name, &old)?;
+        home.back_up(path, &old)?;
     }
     let new = new.map_err(|source| SaveError::Unwritable { name, source })?;
     files::write_atomic(path, &new)?;

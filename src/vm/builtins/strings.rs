@@ -108,7 +108,10 @@ pub fn sub(call: &mut Call) -> Reply {
     call.meter.charge(system::text(part.len()));
     match *part {
         [byte] => call.text(&[byte]),
-        _ => call.text(&part.to_vec()),
+        _ => {
+            let copy = part.to_vec();
+            call.text(&copy)
+        }
     }
 }
 
@@ -124,7 +127,8 @@ pub fn ord(call: &mut Call) -> Reply {
         [byte] => Value::int(byte.into()).into(),
         ref bytes => {
             call.meter.charge(system::extra_values(bytes.len()));
-            call.many(bytes.to_vec().into_iter().map(|byte| Value::int(byte.into())))
+            let values: Vec<Value> = bytes.iter().map(|&byte| Value::int(byte.into())).collect();
+            call.many(values)
         }
     }
 }

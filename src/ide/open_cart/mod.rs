@@ -1,30 +1,29 @@
-//! An open cart in the window: its editors, its game and its meters, laid out and kept up to date.
+//! An open cart in the window: its editors, its game and its meters, kept up to date.
+
+mod panels;
+mod running;
 
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use egui::{CentralPanel, Context, Frame, Panel, Ui, ViewportCommand};
+use egui::{Context, ViewportCommand};
 
 use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
-use super::game::{Game, News, Preview, Session, State, Steer};
+use super::game::{Game, Session, State};
 use super::import::Links;
-use super::live::{Capture, Live, Tool};
+use super::live::Live;
 use super::meters::Meters;
 use super::notices::{Notices, Topic};
-use super::{Devices, layout, settings, theme};
-use crate::cart::{Cart, Picture};
-use crate::console::{Options, Program, Status};
-use crate::edit::{Buffer, Edit, Part, Patch, Step};
-use crate::play;
+use super::{Devices, settings};
+use crate::edit::{Buffer, Part, Patch};
 
 use crate::project::files::FileError;
-use crate::project::{Conflict, Event, Journal, Patience, Project, Sandbox};
+use crate::project::{Conflict, Journal, Patience, Project};
 
 /// How often a file that looks half written is looked at again.
 const RETRY: Duration = Duration::from_millis(200);
-const LEAST_EDITOR_WIDTH: f32 = 340.0;
 
 pub struct OpenCart {
     pub project: Project,
@@ -157,38 +156,6 @@ impl OpenCart {
         }
     }
 
-    /// Returns whether it was one of the commands that leave the keyboard with the game.
-    fn perform_on_run(&mut self, command: Command, ctx: &Context, notices: &mut Notices) -> bool {
-        use Command::*;
-        match command {
-            FillWindow => self.is_game_large ^= true,
-            Screenshot | CaptureLabel | StartGif | SaveGif | SaveInput => {
-                let folder = settings::of(ctx)
-                    .capture_folder()
-                    .unwrap_or_else(|| self.project.home().captures());
-                let stem = folder.join(self.project.name().split('.').next().unwrap_or_default());
-                self.live.capture(Capture { command, stem }, &self.game, notices);
-            }
-            Replay => {
-                let launch = self.launch(ctx, notices);
-                self.game.steer(Steer::Replay(Box::new(launch)));
-                self.live.begin_run();
-                self.game.resume();
-            }
-            _ if self.live.can(command, self.game.state()).is_none() => return false,
-            _ => {
-                if command == ApplyCode {
-                    self.reload(Patience::TakeNow, ctx, notices);
-                    self.reveal(&Target::NoError);
-                } else if command == Prompt {
-                    self.game.release_keyboard();
-                }
-                self.live.perform(command, &mut self.game);
-            }
-        }
-        true
-    }
-
     /// Takes in what has happened since the last frame: on disk, in the game and in the workspace.
     pub fn keep_up(&mut self, ctx: &Context, notices: &mut Notices) {
         if settings::of(ctx).auto_reload && self.on_disk.have_come(ctx, notices) {
@@ -306,96 +273,6 @@ impl OpenCart {
         }
     }
 
-    fn launch(&mut self, ctx: &Context, notices: &mut Notices) -> (Program, Sandbox) {
-        // Patches still on their way belong to the last run: this one starts with them in.
-        self.follow_changes(ctx, notices);
-        self.reveal(&Target::NoError);
-        let (program, mut sandbox) = self.project.launch();
-        if let Some(folder) = settings::of(ctx).capture_folder() {
-            sandbox.set_desktop(folder);
-        }
-        (program, sandbox)
-    }
-
-    pub fn run(&mut self, is_unasked: bool, param: String, ctx: &Context, notices: &mut Notices) {
-        let ((program, sandbox), orders) = (self.launch(ctx, notices), self.live.begin_run());
-        self.is_run_unasked = is_unasked;
-        let start = if is_unasked { Game::start_unasked } else { Game::start };
-        start(
-            &mut self.game,
-            Box::new(move || {
-                let options = Options { seed: Project::fresh_seed(), param, ..Options::default() };
-                let mut preview = Preview::new(play::Session::new(program, options)?, sandbox);
-                orders.into_iter().for_each(|order| _ = preview.steer(order));
-                Ok(Box::new(preview))
-            }),
-        );
-    }
-
-    fn hear(&mut self, news: News, ctx: &Context, notices: &mut Notices) {
-        match news {
-            News::Event(event) => self.take_event(event, ctx, notices),
-            News::Device(text) => notices.news(text),
-            News::Status(Status::Failed(error)) => {
-                if !self.is_run_unasked {
-                    self.reveal(&Target::Error { place: &error.place, message: &error.message });
-                }
-                self.live.tool = Tool::Output;
-                self.live.output.fail(error);
-            }
-            News::Moment(moment, held) => {
-                self.is_game_large &= moment.halt.is_none();
-                self.live.take_moment(moment, held.is_some(), ctx);
-            }
-            News::Answer(answer) => self.live.hear(answer, notices),
-            News::Status(_) | News::Over => {}
-        }
-    }
-
-    fn take_event(&mut self, event: Event, ctx: &Context, notices: &mut Notices) {
-        match event {
-            Event::Line(line) => self.live.output.print(&line),
-            Event::Bytes(bytes) => {
-                self.live.output.print(String::from_utf8_lossy(&bytes).trim_end())
-            }
-            Event::Notice(notice) => self.live.output.note(&notice.to_string(), Some(notice.place)),
-            Event::Trouble(trouble) => notices.error(trouble),
-            Event::Stored { at, bytes } => {
-                // What the user has drawn meanwhile goes to the game, but not this: it would be put in RAM.
-                self.follow_changes(ctx, notices);
-                if let Err(error) = self.project.store(at, &bytes) {
-                    notices
-                        .error(format!("cstore changed the cart here, but not on disk. {error}"));
-                }
-                self.changes.try_iter().count();
-            }
-            Event::Label(picture) => self.set_label(picture, notices),
-            Event::Clipboard(text) => ctx.copy_text(text),
-            Event::Captured(path) => notices.news(format!("Captured {}", path.display())),
-            // The title is the cart's file name.
-            Event::Title(_) => {}
-        }
-    }
-
-    fn set_label(&mut self, picture: Box<Picture>, notices: &mut Notices) {
-        let workspace = &mut self.project.workspace;
-        let cart = Cart { label: Some(picture), ..workspace.cart().clone() };
-        let edit = Edit::new("Label", workspace.cart_patches(&cart));
-        Bench { workspace, notices, has_keyboard: false }.apply(edit, Step::Whole);
-    }
-
-    /// The game with its timeline and, unless it has the whole window, its tools.
-    fn game_ui(&mut self, ui: &mut Ui, has_keyboard: bool, commands: &mut Vec<Command>) {
-        let label = self.project.workspace.cart().label.as_deref();
-        let room = self.live.least_height(!self.is_game_large);
-        let screen = self.game.panel(ui, label, has_keyboard, room, commands);
-        self.live.over_screen(ui, &screen, self.game.state());
-        self.live.timeline_ui(ui, &mut self.game, commands);
-        if !self.is_game_large {
-            self.live.tools_ui(ui, &mut self.game, commands);
-        }
-    }
-
     /// Asks the editor in view first, since several may be able to show the same bytes.
     pub fn reveal(&mut self, target: &Target) {
         let workspace = &self.project.workspace;
@@ -403,67 +280,5 @@ impl OpenCart {
         if let Some(editor) = order.find(|&it| self.editors[it].reveal(target, workspace)) {
             (self.active, self.is_game_large) = (editor, false);
         }
-    }
-
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        notices: &mut Notices,
-        has_keyboard: bool,
-        commands: &mut Vec<Command>,
-    ) {
-        let colours = theme::colours(ui);
-        let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
-        self.live.is_typing = false;
-        if self.is_game_large {
-            middle.show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
-            return;
-        }
-        self.editors[self.active].show_run(&self.live.view(self.game.state()));
-        if self.editors[self.active].is_large() {
-            self.game.release_keyboard();
-            let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
-            middle.show(ui, |ui| self.editors[self.active].ui(ui, &mut bench));
-            return self.follow_changes(ui, notices);
-        }
-        let side = Frame::new().fill(colours.panel);
-        let width = ui.available_width();
-        let navigator_width = self.editors[self.active].navigator_width();
-
-        let scale = if width < 1050.0 {
-            2.0
-        } else if width < 1600.0 {
-            3.0
-        } else {
-            4.0
-        };
-        let panel = Panel::right("game")
-            .frame(side)
-            .resizable(true)
-            .default_size(layout::panel_width(ui, "Game").unwrap_or(Game::panel_width(scale)));
-        let widest = (width - navigator_width - LEAST_EDITOR_WIDTH).max(Game::panel_width(2.0));
-        let game_panel = panel
-            .size_range(Game::panel_width(2.0)..=widest)
-            .show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
-        layout::note_panel_width(ui, "Game", game_panel.response.rect.width());
-        let pressed =
-            ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
-        if has_keyboard && pressed.is_some_and(|at| ui.available_rect_before_wrap().contains(at)) {
-            self.game.release_keyboard();
-        }
-
-        let editor = &mut self.editors[self.active];
-        let has_keyboard = has_keyboard && !self.game.has_keyboard() && !self.live.is_typing;
-        let mut bench = Bench { workspace: &mut self.project.workspace, notices, has_keyboard };
-        let navigator = Panel::left(editor.name()).frame(side).resizable(true);
-        let navigator = navigator
-            .default_size(layout::panel_width(ui, editor.name()).unwrap_or(navigator_width));
-        let navigator = navigator.size_range(120.0..=width / 3.0).show(ui, |ui| {
-            ui.take_available_space();
-            editor.navigator(ui, &mut bench);
-        });
-        layout::note_panel_width(ui, editor.name(), navigator.response.rect.width());
-        middle.show(ui, |ui| editor.ui(ui, &mut bench));
-        self.follow_changes(ui, notices);
     }
 }
