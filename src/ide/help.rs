@@ -11,6 +11,7 @@ pub fn shortcuts(ctx: &Context) -> bool {
     let mut closed = false;
     let dismissed = widgets::dialog(ctx, "Keyboard shortcuts", 780.0, |ui| {
         let height = ctx.content_rect().height() - 200.0;
+        ui.spacing_mut().scroll.floating_allocated_width = 14.0;
         let area = egui::ScrollArea::vertical().auto_shrink(false);
         area.max_height(height).min_scrolled_height(height).show(ui, |ui| {
             ui.set_width(ui.available_width() - 14.0);
