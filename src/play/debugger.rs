@@ -91,10 +91,9 @@ impl Debugger {
             if !versions.last().is_some_and(|(source, _)| Arc::ptr_eq(source, site.source)) {
                 versions.push((site.source.clone(), BTreeMap::new()));
             }
-            versions
-                .last_mut()
-                .into_iter()
-                .for_each(|(_, lines)| lines.entry(site.line).or_default().push(site.instruction));
+            if let Some((_, lines)) = versions.last_mut() {
+                lines.entry(site.line).or_default().push(site.instruction);
+            }
         }
         let mut conditions = BTreeMap::new();
         for (source, lines) in versions {

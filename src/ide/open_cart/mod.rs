@@ -11,7 +11,7 @@ use egui::{Context, ViewportCommand};
 use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
-use super::game::{Game, Session, State};
+use super::game::{Game, State};
 use super::import::Links;
 use super::live::Live;
 use super::meters::Meters;

@@ -2,7 +2,7 @@
 
 use super::OpenCart;
 use crate::ide::commands::Command;
-use crate::ide::editor::{Bench, Editor};
+use crate::ide::editor::Bench;
 use crate::ide::game::Game;
 use crate::ide::notices::Notices;
 use crate::ide::{layout, theme};

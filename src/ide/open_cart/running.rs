@@ -5,7 +5,7 @@ use crate::cart::{Cart, Picture};
 use crate::console::{Options, Program, Status};
 use crate::edit::{Edit, Step};
 use crate::ide::commands::Command;
-use crate::ide::editor::{Bench, Editor, Target};
+use crate::ide::editor::{Bench, Target};
 use crate::ide::game::{Game, News, Preview, Session, Steer};
 use crate::ide::live::{Capture, Tool};
 use crate::ide::notices::Notices;

@@ -109,7 +109,8 @@ pub fn sub(call: &mut Call) -> Reply {
     match *part {
         [byte] => call.text(&[byte]),
         _ => {
-            let copy = part.to_vec();
+            // Making a string needs the heap that `part` lies in.
+            let copy: Box<[u8]> = part.into();
             call.text(&copy)
         }
     }

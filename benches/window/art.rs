@@ -1,7 +1,5 @@
 //! One frame of the whole window while a stroke is being drawn on a full map.
 
-mod window;
-
 use cartwright::cart::{self, Cart, Format, Original};
 use cartwright::edit::art::{Grid, Layer};
 use divan::Bencher;
@@ -9,7 +7,8 @@ use egui::{
     Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2,
     vec2,
 };
-use window::{Window, key};
+
+use crate::frames::{Window, key};
 
 /// Notches of the wheel from the whole map: its smallest zoom, 1, 2, 8 and its largest.
 const NOTCHES: [i8; 5] = [-8, 0, 1, 5, 11];
@@ -72,8 +71,4 @@ fn paint_map(bencher: Bencher, notches: i8) {
 #[divan::bench(args = NOTCHES, sample_count = 400, sample_size = 1)]
 fn paint_map_with_overlays(bencher: Bencher, notches: i8) {
     paint(bencher, notches, &OVERLAYS);
-}
-
-fn main() {
-    divan::main();
 }

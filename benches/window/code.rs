@@ -1,11 +1,10 @@
-//! The UI thread's work for one frame of the whole window, up to the triangles for the GPU.
-
-mod window;
+//! One frame of the code editor.
 
 use cartwright::cart::layout::CHAR_LIMIT;
 use divan::Bencher;
 use egui::{Event, Key, Modifiers};
-use window::{Window, key};
+
+use crate::frames::{Window, key};
 
 const CODE: &str =
     "function move(p)\n if btn(0) then p.dx-=0.5 end\n print(\"x \"..p.x,2,2,7)\nend\n";
@@ -18,11 +17,7 @@ fn open(shape: &str) -> Window {
     let mut window =
         Window::open(format!("pico-8 cartridge\nversion 43\n__lua__\n{code}\n").as_bytes());
     window.frame(vec![key(Key::End, Modifiers::COMMAND)]);
-    // Long enough for the first colours to arrive.
-    for _ in 0..100 {
-        std::thread::sleep(std::time::Duration::from_millis(20));
-        window.frame(Vec::new());
-    }
+    window.settle();
     window
 }
 
@@ -38,8 +33,4 @@ fn keystroke(bencher: Bencher, shape: &str) {
     let mut keys =
         [Event::Text("x".into()), key(Key::Backspace, Modifiers::NONE)].into_iter().cycle();
     bencher.bench_local(|| window.frame(keys.next().into_iter().collect()));
-}
-
-fn main() {
-    divan::main();
 }
