@@ -15,6 +15,7 @@ use super::layout::{self, Layout};
 use super::notices::Notices;
 use super::open_cart::OpenCart;
 use super::settings::{self, SettingsDialog, SettingsFile};
+use super::sound::Player;
 use super::welcome::{Choice, Welcome};
 use super::{Devices, bars, theme};
 use crate::cart::{Cart, Format};
@@ -51,6 +52,7 @@ impl App {
         let mut notices = Notices::default();
         let settings = SettingsFile::open(ctx, home.clone(), &mut notices);
         Layout::read(&home).install(ctx);
+        Player::install(ctx, devices);
         ctx.options_mut(|options| {
             // These keys are in the table of commands.
             options.zoom_with_keyboard = false;
@@ -188,6 +190,9 @@ impl App {
         match request {
             Request::ShowCode(place) => cart.reveal(&Target::Place(&place)),
             Request::ShowArt(layer, area) => cart.reveal(&Target::Art(layer, area)),
+            Request::ShowSfx(number) => cart.reveal(&Target::Sfx(number)),
+            Request::ShowPattern(number) => cart.reveal(&Target::Pattern(number)),
+            Request::Perform(command) => self.perform(command),
             Request::ShowError(error) => {
                 cart.reveal(&Target::Error { place: &error.place, message: &error.message })
             }
@@ -255,6 +260,12 @@ impl eframe::App for App {
             cart.game.configure(settings::of(ctx), self.is_muted);
             cart.keep_up(ctx, &mut self.notices);
         }
+        let rom = match &self.view {
+            View::Cart(cart) => Some(&*cart.project.workspace.cart().rom),
+            View::Welcome(_) => None,
+        };
+        let volume = if self.is_muted { 0.0 } else { f32::from(settings::of(ctx).volume) / 100.0 };
+        Player::of(ctx).keep_up(rom, volume, &mut self.notices);
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {

@@ -67,6 +67,10 @@ pub trait Editor {
 pub enum Request {
     ShowCode(Place),
     ShowArt(Layer, Area),
+    ShowSfx(u8),
+    ShowPattern(u8),
+    /// A command of the shell's, from a button in the editor.
+    Perform(Command),
     ShowError(Box<CartError>),
     ExportAnimation(String),
     ToggleBreakpoint(Place),
@@ -84,6 +88,8 @@ pub enum Target<'a> {
     },
     Place(&'a Place),
     Art(Layer, Area),
+    Sfx(u8),
+    Pattern(u8),
     /// The cart runs again, so the last error no longer holds.
     NoError,
 }

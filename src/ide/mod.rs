@@ -28,6 +28,7 @@ mod open_cart;
 mod player;
 mod prompt_flow;
 mod settings;
+mod sound;
 mod speaker;
 mod task;
 mod theme;

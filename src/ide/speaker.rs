@@ -1,4 +1,4 @@
-//! The console's samples to the sound device: through a lock-free queue, at the device's rate.
+//! Samples to the sound device, at its rate: a game's through a lock-free queue, an editor's on demand.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -36,45 +36,58 @@ pub enum SpeakerError {
     Device(#[from] cpal::Error),
 }
 
-pub struct Speaker {
-    queue: Producer<i16>,
+/// An open stream, which plays until it is dropped.
+struct Output {
     is_lost: Arc<AtomicBool>,
     _stream: cpal::Stream,
 }
 
-impl Speaker {
-    /// Can take a while, so it is not for the UI thread.
-    pub fn open() -> Result<Speaker, SpeakerError> {
+/// What a stream plays. It must neither wait nor allocate.
+trait Frames: Send + 'static {
+    fn begin_block(&mut self, _frames: usize) {}
+
+    fn next_frame(&mut self) -> f32;
+}
+
+impl Output {
+    /// `make` is given the device's rate, and may be called twice.
+    fn open<F: Frames, Kept>(
+        block: u32,
+        make: impl Fn(f64) -> Result<(Kept, F), SpeakerError>,
+    ) -> Result<(Kept, Output), SpeakerError> {
         let device = cpal::default_host().default_output_device().ok_or(SpeakerError::Missing)?;
         let usual = device.default_output_config().map_err(|error| match error.kind() {
             ErrorKind::DeviceNotAvailable => SpeakerError::Missing,
             _ => error.into(),
         })?;
         let start = match usual.sample_format() {
-            SampleFormat::F32 => Speaker::start::<f32>,
-            SampleFormat::F64 => Speaker::start::<f64>,
-            SampleFormat::I16 => Speaker::start::<i16>,
-            SampleFormat::I24 => Speaker::start::<cpal::I24>,
-            SampleFormat::I32 => Speaker::start::<i32>,
-            SampleFormat::U8 => Speaker::start::<u8>,
-            SampleFormat::U16 => Speaker::start::<u16>,
+            SampleFormat::F32 => Output::start::<f32, F>,
+            SampleFormat::F64 => Output::start::<f64, F>,
+            SampleFormat::I16 => Output::start::<i16, F>,
+            SampleFormat::I24 => Output::start::<cpal::I24, F>,
+            SampleFormat::I32 => Output::start::<i32, F>,
+            SampleFormat::U8 => Output::start::<u8, F>,
+            SampleFormat::U16 => Output::start::<u16, F>,
             other => return Err(SpeakerError::Format(other)),
         };
-        let prompt =
-            StreamConfig { buffer_size: BufferSize::Fixed(DEVICE_BLOCK), ..usual.config() };
-        start(&device, prompt).or_else(|_| start(&device, usual.config()))
+        let attempt = |config: StreamConfig| {
+            let (kept, frames) = make(f64::from(config.sample_rate))?;
+            Ok((kept, start(&device, config, frames)?))
+        };
+        attempt(StreamConfig { buffer_size: BufferSize::Fixed(block), ..usual.config() })
+            .or_else(|_| attempt(usual.config()))
     }
 
-    fn start<T: SizedSample + FromSample<f32>>(
+    fn start<T: SizedSample + FromSample<f32>, F: Frames>(
         device: &cpal::Device,
         config: StreamConfig,
-    ) -> Result<Speaker, SpeakerError> {
-        let (queue, mut feed) = Feed::new(f64::from(config.sample_rate))?;
+        mut frames: F,
+    ) -> Result<Output, SpeakerError> {
         let channels = usize::from(config.channels).max(1);
         let fill = move |block: &mut [T], _: &cpal::OutputCallbackInfo| {
-            feed.begin_block(block.len() / channels);
+            frames.begin_block(block.len() / channels);
             for frame in block.chunks_mut(channels) {
-                frame.fill(T::from_sample(feed.next_frame()));
+                frame.fill(T::from_sample(frames.next_frame()));
             }
         };
         let is_lost = Arc::new(AtomicBool::new(false));
@@ -87,7 +100,20 @@ impl Speaker {
         };
         let stream = device.build_output_stream(config, fill, on_error, None)?;
         stream.play()?;
-        Ok(Speaker { queue, is_lost, _stream: stream })
+        Ok(Output { is_lost, _stream: stream })
+    }
+}
+
+/// Plays what a game has made.
+pub struct Speaker {
+    queue: Producer<i16>,
+    output: Output,
+}
+
+impl Speaker {
+    /// Can take a while, so it is not for the UI thread.
+    pub fn open() -> Result<Speaker, SpeakerError> {
+        Output::open(DEVICE_BLOCK, Feed::new).map(|(queue, output)| Speaker { queue, output })
     }
 
     /// Queues samples at 22050 Hz. When they stop coming, the sound fades by itself.
@@ -100,18 +126,90 @@ impl Speaker {
 
     /// Whether the device has been unplugged, so that another should be opened.
     pub fn is_lost(&self) -> bool {
-        self.is_lost.load(Ordering::Relaxed)
+        self.output.is_lost.load(Ordering::Relaxed)
     }
 }
 
-/// The device's end of the queue. It neither locks nor allocates.
-struct Feed {
-    queue: Consumer<i16>,
-    device_rate: f64,
+/// Has samples made only as the device needs them, so that no queue delays a key.
+pub struct Monitor(Output);
+
+impl Monitor {
+    /// Can take a while. `render` fills a slice at 22050 Hz, in the device's callback.
+    pub fn open(
+        render: impl FnMut(&mut [i16]) + Clone + Send + 'static,
+    ) -> Result<Monitor, SpeakerError> {
+        let make = |rate| {
+            let converter = Converter::new(rate)?;
+            let samples = vec![0; converter.input.len()];
+            Ok(((), OnDemand { render: render.clone(), samples, converter }))
+        };
+        Output::open(DEVICE_BLOCK / 2, make).map(|((), output)| Monitor(output))
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.0.is_lost.load(Ordering::Relaxed)
+    }
+}
+
+struct OnDemand<R> {
+    render: R,
+    samples: Vec<i16>,
+    converter: Converter,
+}
+
+impl<R: FnMut(&mut [i16]) + Send + 'static> Frames for OnDemand<R> {
+    fn next_frame(&mut self) -> f32 {
+        self.converter.next_frame(|input| {
+            let samples = &mut self.samples[..input.len()];
+            (self.render)(samples);
+            input.iter_mut().zip(samples).for_each(|(to, from)| *to = f32::from_sample(*from));
+        })
+    }
+}
+
+/// From the console's rate to the device's.
+struct Converter {
     resampler: Async<f32>,
     input: Vec<f32>,
     output: [f32; CHUNK],
     taken: usize,
+}
+
+impl Converter {
+    fn new(device_rate: f64) -> Result<Converter, SpeakerError> {
+        let sinc = SincInterpolationParameters::new(64, WindowFunction::Blackman2);
+        let ratio = device_rate / SOURCE_RATE;
+        let resampler =
+            Async::new_sinc(ratio, 1.0 + 2.0 * MOST_BEND, &sinc, CHUNK, 1, FixedAsync::Output)?;
+        let input = vec![0.0; resampler.input_frames_max()];
+        Ok(Converter { resampler, input, output: [0.0; CHUNK], taken: CHUNK })
+    }
+
+    fn next_frame(&mut self, fill: impl FnOnce(&mut [f32])) -> f32 {
+        if self.taken == CHUNK {
+            self.taken = 0;
+            if self.resample(fill).is_none() {
+                self.output.fill(0.0);
+            }
+        }
+        self.taken += 1;
+        self.output[self.taken - 1].clamp(-1.0, 1.0)
+    }
+
+    fn resample(&mut self, fill: impl FnOnce(&mut [f32])) -> Option<(usize, usize)> {
+        let count = self.resampler.input_frames_next();
+        fill(&mut self.input[..count]);
+        let input = InterleavedSlice::new(&self.input[..count], 1, count).ok()?;
+        let mut output = InterleavedSlice::new_mut(&mut self.output[..], 1, CHUNK).ok()?;
+        self.resampler.process_into_buffer(&input, &mut output, None).ok()
+    }
+}
+
+/// The device's end of a game's queue.
+struct Feed {
+    queue: Consumer<i16>,
+    device_rate: f64,
+    converter: Converter,
     is_flowing: bool,
     /// How many samples more than wanted have been waiting, averaged over about a second.
     surplus: f64,
@@ -123,25 +221,16 @@ struct Feed {
 impl Feed {
     fn new(device_rate: f64) -> Result<(Producer<i16>, Feed), SpeakerError> {
         let (producer, queue) = RingBuffer::new(4 * SOURCE_RATE as usize);
-        let sinc = SincInterpolationParameters::new(64, WindowFunction::Blackman2);
-        let ratio = device_rate / SOURCE_RATE;
-        let resampler =
-            Async::new_sinc(ratio, 1.0 + 2.0 * MOST_BEND, &sinc, CHUNK, 1, FixedAsync::Output)?;
-        let feed = Feed {
-            queue,
-            device_rate,
-            input: vec![0.0; resampler.input_frames_max()],
-            resampler,
-            output: [0.0; CHUNK],
-            taken: CHUNK,
-            is_flowing: false,
-            surplus: 0.0,
-            fade: 0.0,
-            last: 0.0,
-        };
-        Ok((producer, feed))
+        let converter = Converter::new(device_rate)?;
+        let (surplus, fade, last) = (0.0, 0.0, 0.0);
+        Ok((
+            producer,
+            Feed { queue, device_rate, converter, is_flowing: false, surplus, fade, last },
+        ))
     }
+}
 
+impl Frames for Feed {
     /// The game runs by the computer's clock and the device by its own, so the speed is bent
     /// slightly to keep the queue at one length.
     fn begin_block(&mut self, frames: usize) {
@@ -157,38 +246,21 @@ impl Feed {
         self.surplus += (surplus - self.surplus) * seconds.min(1.0);
         let bend = (self.surplus / SOURCE_RATE / 5.0).clamp(-MOST_BEND, MOST_BEND);
         // The resampler was made for twice this range.
-        let _ = self.resampler.set_resample_ratio_relative(1.0 - bend, true);
-    }
-
-    fn next_frame(&mut self) -> f32 {
-        if self.taken == CHUNK {
-            self.taken = 0;
-            if self.resample().is_none() {
-                self.output.fill(0.0);
-            }
-        }
-        self.taken += 1;
-        self.output[self.taken - 1].clamp(-1.0, 1.0)
-    }
-
-    fn resample(&mut self) -> Option<(usize, usize)> {
-        let count = self.resampler.input_frames_next();
-        for index in 0..count {
-            self.input[index] = self.next_source_sample();
-        }
-        let input = InterleavedSlice::new(&self.input[..count], 1, count).ok()?;
-        let mut output = InterleavedSlice::new_mut(&mut self.output[..], 1, CHUNK).ok()?;
-        self.resampler.process_into_buffer(&input, &mut output, None).ok()
+        let _ = self.converter.resampler.set_resample_ratio_relative(1.0 - bend, true);
     }
 
     /// Never jumps: into a gap the last level sinks to zero, and out of one the samples fade in.
-    fn next_source_sample(&mut self) -> f32 {
-        let sample = if self.is_flowing { self.queue.pop().ok() } else { None };
-        self.is_flowing = sample.is_some();
-        self.fade = if self.is_flowing { (self.fade + FADE_STEP).min(1.0) } else { 0.0 };
-        let sunk = self.last - self.last.clamp(-FADE_STEP, FADE_STEP);
-        self.last = sunk + (sample.map_or(0.0, f32::from_sample) - sunk) * self.fade;
-        self.last
+    fn next_frame(&mut self) -> f32 {
+        self.converter.next_frame(|input| {
+            for level in input {
+                let sample = if self.is_flowing { self.queue.pop().ok() } else { None };
+                self.is_flowing = sample.is_some();
+                self.fade = if self.is_flowing { (self.fade + FADE_STEP).min(1.0) } else { 0.0 };
+                let sunk = self.last - self.last.clamp(-FADE_STEP, FADE_STEP);
+                self.last = sunk + (sample.map_or(0.0, f32::from_sample) - sunk) * self.fade;
+                *level = self.last;
+            }
+        })
     }
 }
 

@@ -24,6 +24,8 @@ struct Channel {
     music: Option<Player>,
     sfx_voice: Voice,
     music_voice: Voice,
+    /// Only an editor mutes.
+    is_muted: bool,
 }
 
 impl Channel {
@@ -36,7 +38,7 @@ impl Channel {
             .music
             .as_mut()
             .map(|player| player.tick(memory, transpose))
-            .filter(|_| sfx.is_none());
+            .filter(|_| sfx.is_none() && !self.is_muted);
         let faded = music
             .zip(fade)
             .map(|(tone, fade)| Tone { amplitude: fade.scale(tone.amplitude), ..tone });
@@ -56,6 +58,7 @@ struct Song {
     position: SongPosition,
     /// The channel that times this pattern, and its ticks.
     timing: (usize, u32),
+    slots: [Option<u8>; CHANNELS],
     fade: Fade,
     /// A bit for each channel that `sfx` should not choose by itself.
     reserved: u8,
@@ -174,16 +177,48 @@ impl Synth {
         }
     }
 
+    /// Starts the music some way into a pattern.
+    pub fn music_from(&mut self, memory: &[u8], pattern: u8, ticks: u32) {
+        let position = SongPosition { pattern, patterns_played: 0, ticks };
+        self.start_pattern(memory, position, Fade::rising(0), 0);
+        for player in self.channels.iter_mut().filter_map(|channel| channel.music.as_mut()) {
+            (0..ticks).for_each(|_| _ = player.tick(memory, 0));
+        }
+    }
+
+    /// Takes up new channels or a new length in the pattern being played, as far through it.
+    pub fn follow_pattern(&mut self, memory: &[u8]) {
+        let Some(Song { position, timing, slots, .. }) = self.song else { return };
+        let now = pattern_timing(memory, position.pattern);
+        if now != Some(timing) || slots != Pattern::at(memory, position.pattern).channels() {
+            let ticks = position.ticks * now.map_or(0, |it| it.1) / timing.1.max(1);
+            self.music_from(memory, position.pattern, ticks);
+        }
+    }
+
+    /// A bit for each channel whose music is to run on unheard.
+    pub fn mute_music(&mut self, channels: u8) {
+        for (index, channel) in self.channels.iter_mut().enumerate() {
+            channel.is_muted = channels >> index & 1 != 0;
+        }
+    }
+
+    /// A channel's last tick, unless it was silent.
+    pub fn scope(&self, channel: usize) -> Option<&[i16; TICK]> {
+        let channel = self.channels.get(channel)?;
+        channel.sfx_voice.output().or(channel.music_voice.output())
+    }
+
     fn start_pattern(&mut self, memory: &[u8], position: SongPosition, fade: Fade, reserved: u8) {
+        let slots = Pattern::at(memory, position.pattern).channels();
         self.song = pattern_timing(memory, position.pattern).map(|timing| Song {
             position,
+            slots,
             timing,
             fade,
             reserved,
         });
-        for (channel, sfx) in
-            self.channels.iter_mut().zip(Pattern::at(memory, position.pattern).channels())
-        {
+        for (channel, sfx) in self.channels.iter_mut().zip(slots) {
             channel.music = sfx.map(|sfx| Player::new(memory, sfx, 0, None));
         }
     }

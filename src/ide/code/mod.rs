@@ -392,7 +392,7 @@ impl Editor for CodeEditor {
                         Some((row, message.lines().next().unwrap_or_default().into()));
                 }
             }
-            Target::Art(..) => return false,
+            Target::Art(..) | Target::Sfx(_) | Target::Pattern(_) => return false,
             Target::NoError => {
                 self.others.values_mut().chain([&mut self.page]).for_each(|page| page.error = None);
                 return false;
