@@ -7,6 +7,17 @@ pub const PATTERN_COUNT: usize = 64;
 pub const ROWS: usize = 32;
 pub const CHANNELS: usize = 4;
 
+/// The values of a note's `effect`.
+pub mod effect {
+    pub const SLIDE: u8 = 1;
+    pub const VIBRATO: u8 = 2;
+    pub const DROP: u8 = 3;
+    pub const FADE_IN: u8 = 4;
+    pub const FADE_OUT: u8 = 5;
+    pub const FAST_ARPEGGIO: u8 = 6;
+    pub const SLOW_ARPEGGIO: u8 = 7;
+}
+
 /// One row of an sfx.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Note {

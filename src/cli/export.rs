@@ -32,8 +32,9 @@ impl Arguments {
         let chosen = match (Form::of_name(&self.out.to_string_lossy()), sound) {
             (None, _) => Err(format!("end the name in {}", Form::ENDINGS)),
             (Some(Form::Sfx(_)), sound) => {
-                sound.ok_or("say which sound to export, with --sfx N or --music N".into())
+                sound.ok_or("say which sound to export, with --sfx N or --music N, or put %d in the name for every sfx".into())
             }
+            (Some(Form::AllSfx), Some(_)) => Err("%d stands for every sfx; leave it out to export one sound".into()),
             (_, Some(_)) => Err("--sfx and --music are for a name that ends in .wav".into()),
             (Some(Form::Art(art::Output::Animation(_), _)), _) => {
                 Ok(Form::Art(art::Output::Animation(self.animation.clone()), self.scale))

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::import_song::SongArguments;
 use super::{Failure, show, warn};
 use crate::cart::{Cart, Format};
 use crate::convert::import::{self, LargeTiles, Options, Source, Target};
@@ -14,7 +15,7 @@ use crate::project::{Home, OnConflict, Project, art, file_name};
 pub struct Arguments {
     /// The cart to change, or to make
     cart: PathBuf,
-    /// A .png, .aseprite, .tmx or .tmj file
+    /// A .png, .aseprite, .tmx, .tmj or .mid file
     file: PathBuf,
     /// Where a picture goes [default: the sheet, or the map if it is larger than that]
     #[arg(long, value_name = "WHERE")]
@@ -49,6 +50,8 @@ pub struct Arguments {
     /// Report as JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    song: SongArguments,
 }
 
 fn cell(text: &str) -> Result<Point, &'static str> {
@@ -135,7 +138,12 @@ pub fn run(arguments: Arguments, home: Home) -> Result<(), Failure> {
         }
     };
     let destination = project.destination(Some(&path), file);
-    let plan = import::plan(&source, &destination, &arguments.options(destination.options()));
+    let mut options = arguments.options(destination.options());
+    if let Source::Song(song) = &source {
+        options.song = arguments.song.options(song)?;
+    }
+    let plan = import::plan(&source, &destination, &options);
+    let song = plan.song.transpose().map_err(|refusal| Failure::at(file, refusal))?;
     let edit = Edit::new("Import", project.workspace.cart_patches(&plan.cart));
     project.workspace.apply(edit, Step::Whole).map_err(|error| Failure::at(&path, error))?;
     let saved = match project.path() {
@@ -147,7 +155,9 @@ pub fn run(arguments: Arguments, home: Home) -> Result<(), Failure> {
 
     let report = plan.report;
     if arguments.json {
-        return show(&format!("{:#}", serde_json::json!(report)));
+        let mut json = serde_json::json!(report);
+        song.inspect(|song| json["song"] = serde_json::json!(song));
+        return show(&format!("{json:#}"));
     }
     let mut lines = vec![format!("{} into {}", file.display(), path.display())];
     lines.extend(report.placed.iter().map(|line| format!("  {line}")));

@@ -2,6 +2,7 @@
 
 mod export;
 mod import;
+mod import_song;
 mod info;
 mod profile;
 mod run;

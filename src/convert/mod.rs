@@ -2,6 +2,7 @@
 
 pub mod art;
 pub mod import;
+pub mod midi;
 pub mod rgba;
 mod tmx;
 pub mod wav;

@@ -1,7 +1,7 @@
 //! Sound as WAV files: 22050 Hz, mono, 16-bit.
 
 use crate::cart::Rom;
-use crate::cart::sound::{ROWS, Sfx};
+use crate::cart::sound::{ROWS, SFX_COUNT, Sfx};
 use crate::synth::{SAMPLE_RATE, Synth, TICK, song_ticks};
 use std::io::Cursor;
 
@@ -10,16 +10,19 @@ use std::io::Cursor;
 /// PICO-8 exports all 64 through one voice, so each starts at the phases that the one before left.
 /// The phaser's beat makes that audible, so the earlier ones are played here too.
 pub fn sfx_samples(rom: &Rom, number: u8) -> Vec<i16> {
+    every_sfx(rom).nth(number.into()).unwrap_or_default()
+}
+
+/// The same for each of the 64, in order.
+pub fn every_sfx(rom: &Rom) -> impl Iterator<Item = Vec<i16>> {
     const TICKS_TO_DIE_AWAY: usize = 80;
     let mut synth = Synth::default();
-    let mut play = |number: u8| {
+    (0..SFX_COUNT as u8).map(move |number| {
         synth.sfx(rom, number.into(), 0, 0, ROWS as i32);
         let samples = render(&mut synth, rom, ROWS * usize::from(Sfx::at(rom, number).speed()));
         render(&mut synth, rom, TICKS_TO_DIE_AWAY);
         samples
-    };
-    (0..number).for_each(|earlier| drop(play(earlier)));
-    play(number)
+    })
 }
 
 /// The song from a pattern until it stops or would repeat; empty if that pattern is.

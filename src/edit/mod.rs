@@ -8,6 +8,7 @@ pub mod merge;
 pub mod meta;
 mod part;
 mod patch;
+pub mod sound;
 pub mod text;
 mod workspace;
 

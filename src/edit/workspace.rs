@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use super::history::History;
 use super::{Buffer, Edit, Patch, Step};
 use crate::cart::{Cart, Section};
+use crate::lang::Source;
 
 /// Ends each name and text in the `Meta` buffer. UTF-8 never holds it.
 const META_END: u8 = 0xff;
@@ -55,6 +56,18 @@ impl Workspace {
     /// Every file loaded so far. One stays when its `#include` goes, since undo may need it.
     pub fn include_names(&self) -> impl Iterator<Item = &str> {
         self.includes.keys().map(String::as_str)
+    }
+
+    /// The code with the includes that are loaded.
+    pub fn source(&self) -> Source {
+        let text = |name: &str| self.includes.get(name).map(|it| it.text.clone());
+        Source::assemble(&self.cart.code, |name| Ok(text(name).unwrap_or_default()))
+    }
+
+    /// Changes whenever that does.
+    pub fn code_checksum(&self) -> u64 {
+        let texts = self.includes.values().map(|it| &it.text).chain([&self.cart.code]);
+        texts.fold(0, |sum, it| xxhash_rust::xxh3::xxh3_64_with_seed(it.as_bytes(), sum))
     }
 
     /// Takes in a file just read from disk. That is no undo step, but followers hear of it.

@@ -101,6 +101,7 @@ impl App {
                 true
             }
             Palette | Settings | AutoReload | RunOnChange => true,
+            ExportSound | TakeSong | TidySound => self.cart().is_some(),
             Save | SaveAs | Import | ExportArt | History | Close => self.cart().is_some(),
             _ => self.cart().is_some_and(|cart| cart.can(command)),
         }
@@ -125,6 +126,9 @@ impl App {
             Command::SaveAs => self.choose_where_to_save(None),
             Command::Import => self.choose_import(),
             Command::ExportArt => self.export_art(Output::Sheet),
+            Command::ExportSound | Command::TakeSong | Command::TidySound => {
+                self.open_sound_dialog(command)
+            }
             Command::Close => self.leave(Next::Welcome),
             Command::Quit => self.leave(Next::Quit),
             Command::ZoomIn => settings::change(ctx, |it| it.step_scale(1)),

@@ -49,7 +49,7 @@ impl App {
     pub(super) fn choose_import(&mut self) {
         let wanted = Wanted {
             title: "Import",
-            kind: "Pictures and Tiled maps",
+            kind: "Pictures, Tiled maps and MIDI",
             endings: import::ENDINGS.into(),
         };
         let chooser = Chooser::of(wanted, &self.ctx, self.devices, self.usual_folder(), None);
@@ -90,8 +90,12 @@ impl App {
                         let edit = Edit::new("Import", workspace.cart_patches(&plan.cart));
                         Bench { workspace, notices, has_keyboard: false }.apply(edit, Step::Whole);
                         plan.focus.inspect(|&(layer, area)| cart.reveal(&Target::Art(layer, area)));
+                        if let Some(Ok(song)) = plan.song {
+                            cart.reveal(&Target::Pattern(song.patterns.start));
+                        }
                     }
                 }
+                super::sound::Player::of(ctx).stop();
                 return None;
             }
             Flow::ChooseOutput(output, scale) => {

@@ -17,12 +17,15 @@ pub enum Menu {
     Art,
     /// What their buttons do.
     Tools,
+    /// The sound editors' own menus.
+    Sound,
+    Notes,
 }
 
 impl Menu {
     pub const BAR: [Menu; 6] =
         [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Debug, Menu::Help];
-    pub const ALL: [Menu; 8] = [
+    pub const ALL: [Menu; 10] = [
         Menu::File,
         Menu::Edit,
         Menu::View,
@@ -31,10 +34,16 @@ impl Menu {
         Menu::Help,
         Menu::Art,
         Menu::Tools,
+        Menu::Sound,
+        Menu::Notes,
     ];
 
     pub fn name(self) -> String {
         format!("{self:?}")
+    }
+
+    pub fn holds(self, command: Command) -> bool {
+        self.groups().any(|group| group.contains(&command))
     }
 
     /// Its commands, in the groups that rules divide.
@@ -91,6 +100,8 @@ commands! {
     File {
         Import "Import…" [CTRL I]
         ExportArt "Export art…" []
+        ExportSound "Export WAV…" []
+        TakeSong "Take a song from a cart…" []
     }
     File {
         History "History…" [CTRL_SHIFT H]
@@ -197,6 +208,48 @@ commands! {
         TileNumbers "Tile numbers" []
         CameraOutline "Outline the game's camera" []
     }
+    Sound {
+        PlaySound "Play or stop" [NONE Space]
+        PlayFromCursor "Play from the cursor" [SHIFT Space]
+        Record "Record while it plays" [CTRL Space]
+        Follow "Follow the playhead" [NONE F]
+        ReleaseLoop "Release the loop" [NONE A]
+        MuteChannel "Mute the channel" [ALT M]
+        SoloChannel "Solo the channel" [ALT S]
+    }
+    Sound {
+        PreviousSound "Previous sfx or pattern" [NONE Minus]
+        NextSound "Next sfx or pattern" [NONE Equals, NONE Plus, SHIFT Plus]
+        SwitchView "Switch between rows and drawing" [NONE Tab]
+    }
+    Sound {
+        NewPattern "New pattern" []
+        DuplicatePattern "Duplicate the pattern" [CTRL D]
+        DeletePattern "Delete the pattern" []
+        MakeUnique "Make unique" [CTRL U]
+        VarySound "Vary the sound" [ALT V]
+        DrawWaveform "Waveform instrument" []
+        ClearSfx "Clear the sfx" []
+    }
+    Notes {
+        InsertRow "Insert rows" [NONE Enter, NONE Insert]
+        DeleteRow "Delete rows" [NONE Backspace]
+        ClearNotes "Clear the notes" [NONE Delete]
+    }
+    Notes {
+        SemitoneDown "Transpose down a semitone" [CTRL F1]
+        SemitoneUp "Transpose up a semitone" [CTRL F2]
+        TransposeDown "Transpose down an octave" [CTRL F3]
+        TransposeUp "Transpose up an octave" [CTRL F4]
+        Interpolate "Interpolate the cursor's field" [ALT I]
+        ReverseNotes "Reverse the notes" [ALT R]
+    }
+    Notes {
+        OctaveDown "Piano an octave lower" [NONE OpenBracket]
+        OctaveUp "Piano an octave higher" [NONE CloseBracket]
+        SpeedDown "Fewer ticks a row" [NONE Comma, SHIFT Comma]
+        SpeedUp "More ticks a row" [NONE Period, SHIFT Period]
+    }
     Cart {
         Run "Run" [CTRL R]
         Pause "Pause" [NONE Escape]
@@ -217,6 +270,7 @@ commands! {
     Cart {
         RunOnChange "Run on change" []
         Mute "Sound on or off" [CTRL M]
+        TidySound "Tidy sound…" []
     }
     Debug {
         ToggleBreakpoint "Toggle breakpoint" [CTRL F10]
@@ -310,6 +364,7 @@ impl Shortcuts {
                     command
                         .keys_in(&settings)
                         .any(|key| presses(event, key) && !(is_played && is_plain(key)))
+                        && !is_piano_key(event, command)
                 };
                 found = Command::all().find(|&command| is_pressed(command) && enabled(command));
                 is_full = found.is_some()
@@ -338,6 +393,12 @@ fn presses(event: &Event, shortcut: KeyboardShortcut) -> bool {
     // An exact match, because AltGr can arrive as Ctrl and Alt, and must type its character.
     key == shortcut.logical_key
         && Modifiers { shift, ..modifiers }.matches_exact(shortcut.modifiers)
+}
+
+/// The piano goes by position, so on some layouts its keys are labelled as shortcuts' are.
+fn is_piano_key(event: &Event, command: Command) -> bool {
+    (Menu::Sound.holds(command) || Menu::Notes.holds(command))
+        && super::sound::piano::semitone(event).is_some()
 }
 
 fn is_plain(KeyboardShortcut { modifiers, logical_key }: KeyboardShortcut) -> bool {

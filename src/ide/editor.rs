@@ -15,7 +15,8 @@ use crate::lang::{Place, Problem};
 /// `workspace.follow()` here.
 pub fn all(ctx: &egui::Context, _workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
     let [sprites, map] = super::art::editors(ctx);
-    vec![Box::new(CodeEditor::new(ctx)), sprites, map]
+    let [sfx, music] = super::sound::editors(ctx);
+    vec![Box::new(CodeEditor::new(ctx)), sprites, map, sfx, music]
 }
 
 /// An editor keeps only view state. It reads the cart from the workspace each frame.
@@ -59,6 +60,11 @@ pub trait Editor {
 
     /// Takes what there is to warn of in the code, a moment after each change.
     fn warn(&mut self, _warnings: &[Problem]) {}
+
+    /// The sfx or pattern that it has open.
+    fn sound(&self) -> Option<crate::synth::Cue> {
+        None
+    }
 
     /// Shows a place if it is this editor's to show, and returns whether it was.
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool;

@@ -30,6 +30,7 @@ pub enum Next {
 /// `then` is where the user was going when the question came up. Cancel drops it.
 pub enum Dialog {
     Open(Chooser),
+    Sound(Box<super::sound::SoundDialog>),
     SaveAs {
         chooser: Chooser,
         then: Option<Next>,
@@ -244,6 +245,7 @@ impl App {
         let ctx = &self.ctx.clone();
         match dialog {
             Dialog::Art(flow) => return self.continue_flow(flow).map(Dialog::Art),
+            Dialog::Sound(dialog) => return self.continue_sound_dialog(dialog),
             Dialog::Shortcuts => return (!help::shortcuts(ctx)).then_some(dialog),
             Dialog::Open(mut chooser) => match chooser.ui(ctx) {
                 None => return Some(Dialog::Open(chooser)),

@@ -9,6 +9,7 @@ use super::{Home, Project, file_name};
 use crate::convert::import::{self, Cause, Destination, ImportError, Options, Source};
 use crate::edit::art::{self, Imported};
 use crate::edit::meta;
+use crate::edit::sound::Calls;
 
 pub fn read_import(path: &Path) -> Result<Source, ImportError> {
     import::read(path, &|path| {
@@ -63,14 +64,15 @@ impl Project {
     /// The open cart, as the place for `file`. `cart_path` is where it is or will be saved.
     /// With none, the file is known by its name alone, since a whole path would go out with the cart.
     pub fn destination(&self, cart_path: Option<&Path>, file: &Path) -> Destination {
-        let cart = self.workspace.cart().clone();
+        let (cart, source) = (self.workspace.cart().clone(), self.source());
         let earlier = meta::all::<Imported>(&cart).into_iter().map(|it| it.file);
         let known = earlier.into_iter().find(|name| self.import_path(name) == real(file));
         let named = || cart_path.map_or_else(|| file_name(file), |it| relative(it, file));
         Destination {
             file: known.unwrap_or_else(named),
             cart,
-            mentions: art::mentions(&self.source()),
+            mentions: art::mentions(&source),
+            calls: Calls::of(&source),
         }
     }
 

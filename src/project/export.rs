@@ -25,6 +25,8 @@ pub enum ExportError {
     OverwritesSource(PathBuf),
     #[error("pattern {0} is empty; start at one that plays")]
     EmptyPattern(u8),
+    #[error("every sfx is silent, so there is nothing to export")]
+    NoSfx,
     #[error(transparent)]
     Art(#[from] art::ArtError),
     #[error(transparent)]
@@ -40,6 +42,8 @@ pub enum Form {
     /// With how many times to enlarge it.
     Art(art::Output, u8),
     Sfx(u8),
+    /// Each sfx that has a note, with its number for the `%d` in the name.
+    AllSfx,
     Music(u8),
 }
 
@@ -51,6 +55,7 @@ impl Form {
         let name = name.to_ascii_lowercase();
         match name.rsplit('.').next() {
             Some("lua") => Some(Form::Code),
+            Some("wav") if name.contains("%d") => Some(Form::AllSfx),
             Some("wav") => Some(Form::Sfx(0)),
             Some("gif") => Some(Form::Art(art::Output::Animation(None), 1)),
             _ => Format::of_name(&name)
@@ -107,6 +112,7 @@ impl Exporter {
             Form::Code => only(cart::text_to_bytes(whole(&self.source)?.text(), b"")),
             Form::Art(ref output, scale) => output.files(&self.cart, &name, scale)?,
             Form::Sfx(number) => only(wav::encode(&wav::sfx_samples(&self.cart.rom, number))?),
+            Form::AllSfx => self.all_sfx(&name)?,
             Form::Music(pattern) => match &wav::music_samples(&self.cart.rom, pattern)[..] {
                 [] => return Err(ExportError::EmptyPattern(pattern)),
                 samples => only(wav::encode(samples)?),
@@ -115,6 +121,19 @@ impl Exporter {
         outputs.iter().try_for_each(|(name, _)| self.check_target(&folder.join(name)))?;
         write_export(folder, &outputs, &self.home)?;
         Ok(Exported { files: outputs.into_iter().map(|(name, _)| name).collect(), warnings })
+    }
+
+    fn all_sfx(&self, name: &str) -> Result<Vec<(String, Vec<u8>)>, ExportError> {
+        let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "wav"));
+        let mark = if stem.contains("%d") { "" } else { "%d" };
+        let mut files = Vec::new();
+        for (number, samples) in wav::every_sfx(&self.cart.rom).enumerate() {
+            if samples.iter().any(|&sample| sample != 0) {
+                let name = format!("{stem}{mark}.{ending}").replace("%d", &number.to_string());
+                files.push((name, wav::encode(&samples)?));
+            }
+        }
+        if files.is_empty() { Err(ExportError::NoSfx) } else { Ok(files) }
     }
 
     /// A `.p8` keeps its `#include` lines, which may lead elsewhere from its new folder.

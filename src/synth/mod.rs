@@ -16,7 +16,7 @@ mod voice;
 
 pub use audition::{Audition, Cue, Hearing, SoundBytes, sound_bytes};
 pub use channels::{Heard, Synth};
-pub use song::{SongPosition, pattern_timing, song_ticks};
+pub use song::{SongPosition, next_pattern, pattern_timing, song_ticks};
 
 /// Mono, signed 16-bit samples a second.
 pub const SAMPLE_RATE: u32 = 22050;

@@ -1,15 +1,8 @@
 //! Reads an sfx tick by tick: loops, effects and custom instruments.
 
 use super::tone::{Tone, Wave, step_of};
+use crate::cart::sound::effect::*;
 use crate::cart::sound::{Filters, Note, ROWS, Sfx};
-
-const SLIDE: u8 = 1;
-const VIBRATO: u8 = 2;
-const DROP: u8 = 3;
-const FADE_IN: u8 = 4;
-const FADE_OUT: u8 = 5;
-const FAST_ARPEGGIO: u8 = 6;
-const SLOW_ARPEGGIO: u8 = 7;
 
 /// C2, at which an instrument plays untransposed.
 const HOME_PITCH: u8 = 24;

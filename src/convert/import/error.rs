@@ -29,6 +29,8 @@ pub enum Cause {
     Damaged { format: &'static str, detail: String },
     #[error("the map is {0}, and a cart's map is a square grid; save it as orthogonal")]
     NotOrthogonal(String),
+    #[error("it has no notes; export the song again with its tracks")]
+    NoNotes,
 }
 
 impl Cause {
@@ -36,7 +38,7 @@ impl Cause {
         ImportError { file: file.into(), cause: self }
     }
 
-    pub(super) fn damaged(format: &'static str, detail: impl ToString) -> Cause {
+    pub(in crate::convert) fn damaged(format: &'static str, detail: impl ToString) -> Cause {
         Cause::Damaged { format, detail: detail.to_string().trim_end_matches('.').into() }
     }
 }

@@ -22,13 +22,16 @@ pub use level::Level;
 pub use options::{LargeTiles, Options, Target};
 pub use picture::Frames;
 pub use report::Report;
+pub(super) use report::count;
 
+use super::midi::{Refusal, Song, Summary};
 use crate::cart::{Cart, Format};
 use crate::edit::art::{Area, Imported, Layer, Mention};
 use crate::edit::meta;
+use crate::edit::sound::Calls;
 
 pub const SIZE_LIMIT: u64 = 32 << 20;
-pub const ENDINGS: &[&str] = &["png", "aseprite", "ase", "tmx", "tmj", "json"];
+pub const ENDINGS: &[&str] = &["png", "aseprite", "ase", "tmx", "tmj", "json", "mid", "midi"];
 
 /// Gives a file's bytes, or says why it cannot.
 pub type Files<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, Cause>;
@@ -36,6 +39,7 @@ pub type Files<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, Cause>;
 pub enum Source {
     Picture(Frames),
     Level(Level),
+    Song(Song),
 }
 
 /// The ending of a file that can be imported. A cart cannot.
@@ -54,6 +58,10 @@ pub fn read(path: &Path, files: Files) -> Result<Source, ImportError> {
     let picture = match ending(path) {
         Some("png") => bytes().and_then(|bytes| picture::png(&bytes)).map(Frames::still),
         Some("aseprite" | "ase") => bytes().and_then(|bytes| picture::aseprite(&bytes)),
+        Some("mid" | "midi") => {
+            let song = bytes().and_then(|bytes| Song::read(&bytes));
+            return song.map(Source::Song).map_err(|cause| cause.of(path));
+        }
         Some(_) => return tiled::read(path, files).map(Source::Level),
         None => Err(Cause::UnknownEnding),
     };
@@ -68,6 +76,8 @@ pub struct Destination {
     pub file: String,
     /// Sprites that the code names are not free, even when blank.
     pub mentions: Vec<Mention>,
+    /// Nor are the sfx that it plays.
+    pub calls: Calls,
 }
 
 impl Destination {
@@ -96,11 +106,14 @@ pub struct Plan {
     pub focus: Option<(Layer, Area)>,
     /// The sprites that are the import's.
     pub sprites: Vec<u8>,
+    /// For a MIDI file.
+    pub song: Option<Result<Summary, Refusal>>,
 }
 
 pub fn plan(source: &Source, destination: &Destination, options: &Options) -> Plan {
     match source {
         Source::Picture(frames) => frames.plan(destination, options.clone()),
+        Source::Song(song) => song.plan(destination, options.clone()),
         Source::Level(level) => level.plan(destination, options.clone()),
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::convert::midi;
 use crate::edit::art::{Imported, Point};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -47,6 +48,8 @@ pub struct Options {
     /// Asked afresh each time.
     #[serde(skip)]
     pub overwrite: bool,
+    #[serde(skip)]
+    pub song: midi::Options,
 }
 
 impl Options {

@@ -1,5 +1,7 @@
 //! What an import does, in words.
 
+use crate::edit::sound::number_list;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Report {
     /// What goes where.
@@ -23,21 +25,12 @@ impl Report {
     }
 }
 
-pub(super) fn count(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Such as `sprites 4-7, 9`.
 pub(super) fn sprite_list(sprites: &[u8]) -> String {
-    let mut sorted = sprites.to_vec();
-    sorted.sort_unstable();
-    let runs = sorted.chunk_by(|a, b| b - a == 1).map(|run| match run {
-        [first, .., last] => format!("{first}-{last}"),
-        _ => run[0].to_string(),
-    });
-    format!(
-        "sprite{} {}",
-        if sorted.len() == 1 { "" } else { "s" },
-        Vec::from_iter(runs).join(", ")
-    )
+    let plural = if sprites.len() == 1 { "" } else { "s" };
+    format!("sprite{plural} {}", number_list(sprites.iter().copied()))
 }

@@ -147,6 +147,6 @@ impl<'a> Room<'a> {
                 all.insert(place.unwrap_or(all.len()), record);
             }
         });
-        Plan { cart, report, options, focus, sprites }
+        Plan { cart, report, options, focus, sprites, song: None }
     }
 }

@@ -15,7 +15,12 @@ fn open(files: &[File]) -> Result<Source, ImportError> {
 }
 
 fn import(cart: &Cart, files: &[File], adjust: impl FnOnce(&mut Options)) -> Plan {
-    let destination = Destination { cart: cart.clone(), file: files[0].0.into(), mentions: vec![] };
+    let destination = Destination {
+        cart: cart.clone(),
+        file: files[0].0.into(),
+        mentions: vec![],
+        calls: Default::default(),
+    };
     let mut options = destination.options();
     adjust(&mut options);
     plan(&open(files).unwrap(), &destination, &options)
@@ -355,7 +360,12 @@ fn a_bad_file_is_named_with_its_cause() {
 #[test]
 fn no_damaged_byte_brings_a_panic() {
     let (tiles, frames) = (png(&art((24, 8), 0)), [art((2, 2), 0), art((2, 2), 1)]);
-    let destination = Destination { cart: Cart::default(), file: "a".into(), mentions: vec![] };
+    let destination = Destination {
+        cart: Cart::default(),
+        file: "a".into(),
+        mentions: vec![],
+        calls: Default::default(),
+    };
     for (name, file, byte) in
         [("a.ase", aseprite(&frames, Some((0, 1, 2))), 0x0f), ("a.tmx", csv("1,2"), b'9')]
     {

@@ -1,4 +1,4 @@
-//! Small widgets of the art editors.
+//! Small widgets of the art and sound editors.
 
 use egui::{
     Align2, Button, Color32, FontId, Frame, Margin, Popup, PopupCloseBehavior, Response, Role,
@@ -35,16 +35,25 @@ pub fn more_menu(ui: &mut Ui, can: impl Fn(Command) -> bool, commands: &mut Vec<
     Popup::menu(&widgets::icon_button(ui, icons::MORE, "More")).show(|ui| {
         ui.set_width(250.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, group) in Menu::Art.groups().enumerate() {
-            if index > 0 {
-                ui.add(egui::Separator::default().spacing(9.0));
-            }
-            for &command in group.iter().filter(|&&it| can(it)) {
-                let item = Button::new(command.name()).shortcut_text(command.key_text(ui));
-                commands.extend(ui.add(item).clicked().then_some(command));
-            }
-        }
+        menu_items(ui, Menu::Art, can, commands);
     });
+}
+
+pub fn menu_items(
+    ui: &mut Ui,
+    menu: Menu,
+    can: impl Fn(Command) -> bool,
+    commands: &mut Vec<Command>,
+) {
+    for (index, group) in menu.groups().enumerate() {
+        if index > 0 {
+            ui.add(egui::Separator::default().spacing(9.0));
+        }
+        for &command in group.iter().filter(|&&it| can(it)) {
+            let item = Button::new(command.name()).shortcut_text(command.key_text(ui));
+            commands.extend(ui.add(item).clicked().then_some(command));
+        }
+    }
 }
 
 pub fn flag_colour(flag: usize) -> Color32 {

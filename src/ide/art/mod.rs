@@ -1,7 +1,7 @@
 //! The sprite and map editors, and the canvas, tools and sheet that they share.
 
 mod canvas;
-mod controls;
+pub mod controls;
 mod map;
 mod marks;
 mod selection;
@@ -36,7 +36,7 @@ pub fn editors(ctx: &egui::Context) -> [Box<dyn Editor>; 2] {
 }
 
 /// Makes an edit of whatever `change` does to the cart.
-fn edit(bench: &mut Bench, name: &'static str, step: Step, change: impl FnOnce(&mut Cart)) {
+pub fn edit(bench: &mut Bench, name: &'static str, step: Step, change: impl FnOnce(&mut Cart)) {
     let mut cart = bench.workspace.cart().clone();
     change(&mut cart);
     bench.apply(Edit::new(name, bench.workspace.cart_patches(&cart)), step);

@@ -10,11 +10,10 @@ use super::textures::GridTexture;
 use super::viewport::to_vec;
 use super::{controls, edit, marks};
 use crate::edit::art::{self, Area, Band, Holder, Layer, Mention, Palette, Point, Shared, sprites};
-use crate::edit::{Buffer, Step, Workspace};
+use crate::edit::{Step, Workspace};
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Request};
 use crate::ide::{icons, theme, widgets};
-use crate::lang::Source;
 
 pub struct Sheet {
     pub texture: GridTexture,
@@ -225,14 +224,8 @@ impl Sheet {
     }
 
     pub fn mentions_of(&mut self, block: Area, workspace: &Workspace) -> Vec<Mention> {
-        let (code, text) =
-            (&workspace.cart().code, |name: &str| workspace.text(&Buffer::Include(name.into())));
-        let texts = workspace.include_names().filter_map(text).chain([code.as_str()]);
-        let checksum =
-            texts.fold(0, |sum, it| xxhash_rust::xxh3::xxh3_64_with_seed(it.as_bytes(), sum));
-        if self.mentions.1 != checksum {
-            let source = Source::assemble(code, |name| Ok(text(name).unwrap_or_default().into()));
-            self.mentions = (art::mentions(&source), checksum);
+        if self.mentions.1 != workspace.code_checksum() {
+            self.mentions = (art::mentions(&workspace.source()), workspace.code_checksum());
         }
         self.mentions
             .0

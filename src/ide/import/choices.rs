@@ -6,6 +6,9 @@ use crate::convert::import::{LargeTiles, Options, Plan, Source, Target};
 use crate::edit::art::{FlagName, Layer, sprites};
 
 pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &mut Options) {
+    if let Source::Song(song) = source {
+        return super::song::choices(ui, song, plan, &mut options.song);
+    }
     let planned = &plan.options;
     Grid::new("choices").num_columns(2).min_col_width(80.0).spacing([8.0, 4.0]).show(ui, |ui| {
         match source {
@@ -28,6 +31,7 @@ pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &m
                     }
                 });
             }
+            Source::Song(_) => {}
             Source::Level(level) => {
                 place(ui, plan, options);
                 if level.has_large_tiles() {
@@ -55,7 +59,7 @@ pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &m
     ui.add_enabled(can_link, link).on_disabled_hover_text("Save the cart first");
 }
 
-fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
+pub fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
     ui.add(egui::Label::new(egui::RichText::new(name).weak()).truncate());
     ui.horizontal(controls);
     ui.end_row();

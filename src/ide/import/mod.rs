@@ -4,6 +4,7 @@
 mod choices;
 mod links;
 mod preview;
+mod song;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -91,6 +92,7 @@ impl ImportDialog {
             let task = start(ctx, &self.path, source, &self.destination, &self.options);
             self.task = Some((task, self.options.clone()));
         }
+        self.is_confirmed &= self.task.is_some() || self.can_apply();
         if self.is_confirmed
             && self.task.is_none()
             && let Some((_, plan)) = self.planned.take()
@@ -105,9 +107,7 @@ impl ImportDialog {
                 self.body(ui, project.path().is_some());
                 widgets::dialog_buttons(ui, |ui| {
                     let apply = ui
-                        .add_enabled_ui(self.planned.is_some(), |ui| {
-                            widgets::primary_button(ui, "Apply")
-                        })
+                        .add_enabled_ui(self.can_apply(), |ui| widgets::primary_button(ui, "Apply"))
                         .inner;
                     let is_entered = apply.enabled()
                         && !was_typing
@@ -126,6 +126,10 @@ impl ImportDialog {
         if dismissed || is_cancelled { Progress::Cancelled } else { Progress::Waiting }
     }
 
+    fn can_apply(&self) -> bool {
+        self.planned.as_ref().is_some_and(|(_, plan)| !matches!(plan.song, Some(Err(_))))
+    }
+
     fn body(&mut self, ui: &mut Ui, can_link: bool) {
         const DETAILS_HEIGHT: f32 = 215.0;
         let Some((source, plan)) = &self.planned else {
@@ -135,7 +139,10 @@ impl ImportDialog {
             );
             return;
         };
-        self.preview.ui(ui, plan, &mut self.options);
+        match &**source {
+            Source::Song(song) => song::preview(ui, song, plan, &mut self.options.song),
+            _ => self.preview.ui(ui, plan, &mut self.options),
+        }
         ui.add_space(4.0);
         ui.columns_const(|[left, right]| {
             let area = |name| {

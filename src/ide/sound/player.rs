@@ -206,6 +206,10 @@ impl Player {
         lock(&self.state).cue
     }
 
+    pub fn is_playing_other(&self) -> bool {
+        lock(&self.state).is_lent
+    }
+
     pub fn hearing(&self) -> Hearing {
         lock(&lock(&self.state).report).1
     }

@@ -1,0 +1,327 @@
+//! The music editor.
+
+use egui::{Event, Ui};
+
+use super::channels::Channels;
+use super::grid::{Grid, Sheet};
+use super::roll::Roll;
+use super::strip::Strip;
+use super::{Desk, SharedDesk, changed_sound, edit_rom, rom, sfx_settings};
+use crate::cart::Rom;
+use crate::cart::sound::{CHANNELS, Pattern, ROWS, Sfx};
+use crate::edit::sound::{Bundle, Callee, NoRoom, patterns, sfx};
+use crate::edit::{Step, Workspace};
+use crate::ide::art::controls;
+use crate::ide::commands::Command;
+use crate::ide::editor::{Bench, Editor, Request, Target};
+use crate::ide::{icons, widgets};
+use crate::synth::Cue;
+
+pub struct MusicEditor {
+    desk: SharedDesk,
+    strip: Strip,
+    channels: Channels,
+    grid: Grid,
+    roll: Roll,
+    is_roll: bool,
+    follows: bool,
+    /// The pattern last heard. The view follows only as that changes, so another can be chosen.
+    heard: Option<u8>,
+    status: String,
+}
+
+impl MusicEditor {
+    pub(super) fn new(desk: SharedDesk) -> MusicEditor {
+        let (strip, channels, grid, roll, status) = Default::default();
+        MusicEditor {
+            desk,
+            strip,
+            channels,
+            grid,
+            roll,
+            is_roll: false,
+            follows: true,
+            heard: None,
+            status,
+        }
+    }
+
+    fn header(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        bench: &mut Bench,
+        commands: &mut Vec<Command>,
+    ) {
+        ui.spacing_mut().item_spacing.x = 1.0;
+        desk.transport(ui, commands);
+        controls::command(ui, icons::EYE, Command::Follow, self.follows, commands);
+        ui.add_space(4.0);
+        for (is_roll, name) in [(false, "Rows"), (true, "Roll")] {
+            let tab = widgets::tab(ui, "", name, self.is_roll == is_roll);
+            if widgets::with_key_tip(tab, Command::SwitchView).clicked() {
+                self.is_roll = is_roll;
+            }
+        }
+        widgets::from_right(ui, |ui| {
+            desk.more_menu(ui, Self::has, commands);
+            ui.spacing_mut().item_spacing.x = 5.0;
+            if let Some((mut speed, _)) = patterns::pace(rom(bench), self.strip.pattern) {
+                if sfx_settings::speed(ui, &mut speed)
+                    .on_hover_text("Of every channel that keeps the pattern's pace")
+                    .changed()
+                {
+                    self.set_speed(speed, bench);
+                }
+                ui.add(
+                    egui::Label::new(egui::RichText::new(sfx_settings::bpm_text(speed)).weak())
+                        .truncate(),
+                );
+            }
+        });
+    }
+
+    fn set_speed(&self, speed: u8, bench: &mut Bench) {
+        let Some((old, _)) = patterns::pace(rom(bench), self.strip.pattern) else { return };
+        let slots =
+            self.strip.chosen().flat_map(|it| Sheet::Pattern(it).slots(rom(bench))).flatten();
+        let slots = Vec::from_iter(slots.filter(|&it| Sfx::at(rom(bench), it).speed() == old));
+        edit_rom(bench, "Speed", Step::Open, |rom| {
+            slots.into_iter().for_each(|it| sfx::bytes_mut(rom, it)[Sfx::SPEED] = speed);
+        });
+    }
+
+    fn play(&self, row: usize, desk: &Desk, bench: &mut Bench) {
+        let (rom, pattern) = (rom(bench), self.strip.pattern);
+        let Some((pace, _)) = patterns::pace(rom, pattern) else {
+            return bench
+                .notices
+                .news("This pattern is empty. Type some notes, or drop a MIDI file here.");
+        };
+        let own = Pattern::at(rom, pattern).channels()[self.grid.cursor.column];
+        let speed = own.map_or(pace, |it| Sfx::at(rom, it).speed());
+        desk.player.play(rom, Cue::Song { pattern, ticks: row as u32 * u32::from(speed) });
+    }
+
+    /// Changes the order of patterns, and says if a song that the code starts has moved.
+    fn rearrange(
+        &mut self,
+        name: &'static str,
+        desk: &mut Desk,
+        bench: &mut Bench,
+        change: impl FnOnce(&mut Rom, &[u8]) -> Result<u8, NoRoom>,
+    ) {
+        let (before, own) = (*rom(bench), patterns::song_around(rom(bench), self.strip.pattern));
+        let Some(pattern) = desk.try_edit(bench, name, Step::Whole, change) else { return };
+        self.strip.go_to(pattern);
+        let calls = desk.calls(bench.workspace);
+        let has_moved = |&it: &u8| {
+            let (old, new) = (Pattern::at(&before, it), Pattern::at(rom(bench), it));
+            own.as_ref().is_none_or(|song| song.start != it)
+                && !old.is_empty()
+                && old.channels() != new.channels()
+        };
+        let stale =
+            patterns::all().filter(has_moved).flat_map(|it| calls.naming(Callee::Music, Some(it)));
+        let stale = Vec::from_iter(stale.map(|call| format!("{} at {}", call.text, call.place)));
+        if !stale.is_empty() {
+            bench.notices.error(format!("Patterns have moved, so check {}.", stale.join("; ")));
+        }
+    }
+
+    /// With no rows selected, the clipboard holds whole patterns.
+    fn use_clipboard(&mut self, event: &Event, desk: &mut Desk, bench: &mut Bench) {
+        let (chosen, at) = (self.strip.chosen(), self.strip.pattern);
+        match event {
+            Event::Copy | Event::Cut => {
+                desk.ctx.copy_text(Bundle::of_patterns(rom(bench), chosen.clone()).to_text());
+                let list = crate::edit::sound::number_list(chosen);
+                bench.notices.news(format!("Copied pattern {list}, with its sfx."));
+                if *event == Event::Cut {
+                    self.act(Command::DeletePattern, desk, bench);
+                }
+            }
+            Event::Paste(text) => match Bundle::from_text(text) {
+                Some(mut bundle) if bundle.patterns.is_empty() => {
+                    let channel = self.grid.cursor.column;
+                    bundle.patterns.push(Pattern([bundle.sfx[0].0; CHANNELS]));
+                    desk.try_edit(bench, "Paste", Step::Whole, |rom, free| {
+                        let [slot, ..] = bundle.settle(rom, free, None)?[0].channels();
+                        patterns::set_channel(rom, at, channel, slot);
+                        Ok(())
+                    });
+                }
+                Some(bundle) => self.rearrange("Paste", desk, bench, |rom, free| {
+                    let pasted = bundle.settle(rom, free, None)?;
+                    patterns::insert(rom, at, &pasted).map(|()| at)
+                }),
+                None => bench.notices.news(super::NOT_SOUND),
+            },
+            _ => {}
+        }
+    }
+
+    fn act(&mut self, command: Command, desk: &mut Desk, bench: &mut Bench) {
+        use Command::*;
+        let (pattern, chosen, channel) =
+            (self.strip.pattern, self.strip.chosen(), self.grid.cursor.column);
+        match command {
+            _ if desk.perform(command) => {}
+            PlaySound if desk.player.cue().is_some() => desk.player.stop(),
+            PlaySound => self.play(0, desk, bench),
+            PlayFromCursor => self.play(self.grid.cursor.row, desk, bench),
+            PreviousSound => self.strip.go_to(pattern.saturating_sub(1)),
+            NextSound => self.strip.go_to(pattern + 1),
+            SwitchView => self.is_roll ^= true,
+            Follow => self.follows ^= true,
+            MuteChannel => self.channels.mute(channel),
+            SoloChannel => self.channels.solo(channel),
+            SpeedDown | SpeedUp => {
+                let speed = patterns::pace(rom(bench), pattern).map_or(1, |it| it.0);
+                self.set_speed(
+                    speed.saturating_add_signed(if command == SpeedUp { 1 } else { -1 }).max(1),
+                    bench,
+                );
+            }
+            MakeUnique => {
+                desk.try_edit(bench, "Make unique", Step::Whole, |rom, free| {
+                    patterns::own_phrase(rom, pattern, channel, free)
+                });
+            }
+            NewPattern => self.rearrange("New pattern", desk, bench, |rom, free| {
+                patterns::add_after(rom, pattern, free)
+            }),
+            DuplicatePattern => self.rearrange("Duplicate", desk, bench, |rom, _| {
+                patterns::duplicate(rom, chosen.clone()).map(|()| chosen.end)
+            }),
+            DeletePattern => self.rearrange("Delete patterns", desk, bench, |rom, _| {
+                chosen.clone().rev().for_each(|it| patterns::delete(rom, it));
+                Ok(chosen.start)
+            }),
+            _ => {
+                // The roll cannot show a selection.
+                self.is_roll &= command != SelectAll;
+                self.grid.perform(command, Sheet::Pattern(pattern), bench);
+            }
+        }
+    }
+
+    fn has(command: Command) -> bool {
+        use Command::*;
+        !matches!(command, VarySound | DrawWaveform | ClearSfx | ReleaseLoop)
+    }
+}
+
+impl Editor for MusicEditor {
+    fn name(&self) -> &'static str {
+        "Music"
+    }
+
+    fn icon(&self) -> &'static str {
+        icons::MUSIC
+    }
+
+    fn navigator_width(&self) -> f32 {
+        232.0
+    }
+
+    fn take_request(&mut self) -> Option<Request> {
+        self.desk.borrow_mut().request.take()
+    }
+
+    fn navigator(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let shared = self.desk.clone();
+        let desk = &mut *shared.borrow_mut();
+        let heard = desk.player.hearing().song.map(|it| it.pattern);
+        let is_busy = ui.input(|input| input.pointer.any_down());
+        if !is_busy && std::mem::replace(&mut self.heard, heard) != heard && self.follows {
+            heard.inspect(|&it| self.strip.go_to(it));
+        }
+        let (commands, dropped) = self.strip.ui(ui, desk, bench);
+        if let Some(to) = dropped {
+            let chosen = self.strip.chosen();
+            self.rearrange("Move patterns", desk, bench, |rom, _| {
+                patterns::reorder(rom, chosen, to);
+                Ok(to)
+            });
+        }
+        commands.into_iter().for_each(|command| self.act(command, desk, bench));
+    }
+
+    fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let (shared, mut commands) = (self.desk.clone(), Vec::new());
+        let desk = &mut *shared.borrow_mut();
+        let mut events = desk.begin(ui, bench);
+        self.grid.take_keys(&mut events, Sheet::Pattern(self.strip.pattern), desk, bench);
+        events.iter().for_each(|event| self.use_clipboard(event, desk, bench));
+        let (pattern, hearing) = (self.strip.pattern, desk.player.hearing());
+        let sheet = Sheet::Pattern(pattern);
+        widgets::header(ui, |ui| self.header(ui, desk, bench, &mut commands));
+        if let Some(setting) = desk.pen_bar(ui, bench) {
+            self.grid.take_setting(sheet, bench, ui.input(|it| it.modifiers.shift), setting);
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        if let Some((channel, command)) =
+            self.channels.ui(ui, pattern, self.grid.cursor.column, desk, bench)
+        {
+            (self.grid.cursor.column, self.grid.anchor) = (channel, None);
+            commands.extend(command);
+        }
+        let is_heard = hearing.song.is_some_and(|it| it.pattern == pattern);
+        let playheads = hearing.rows.map(|row| row.filter(|&row| is_heard && row < ROWS));
+        if self.is_roll {
+            self.grid.anchor = None;
+            let playhead =
+                playheads[self.grid.cursor.column].or(playheads.into_iter().flatten().next());
+            self.roll.ui(ui, pattern, &mut self.grid.cursor, playhead, desk, bench);
+        } else {
+            self.grid.ui(ui, sheet, rom(bench), &playheads, self.follows);
+        }
+        self.status = match playheads.into_iter().flatten().next() {
+            Some(row) => format!("Playing pattern {pattern}, row {row}"),
+            None => format!(
+                "Channel {}, {}",
+                self.grid.cursor.column,
+                self.grid.status(sheet, rom(bench))
+            ),
+        };
+        commands.into_iter().for_each(|command| self.act(command, desk, bench));
+        if bench.has_keyboard {
+            desk.player.mute(self.channels.muted);
+        }
+    }
+
+    fn status(&self) -> String {
+        self.status.clone()
+    }
+
+    fn can(&self, command: Command) -> bool {
+        self.desk.borrow().can(command) && Self::has(command)
+    }
+
+    fn perform(&mut self, command: Command, bench: &mut Bench) {
+        self.act(command, &mut self.desk.clone().borrow_mut(), bench);
+    }
+
+    fn sound(&self) -> Option<Cue> {
+        Some(Cue::Song { pattern: self.strip.pattern, ticks: 0 })
+    }
+
+    fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool {
+        let holds = |pattern: u8, slot| {
+            Pattern::at(&workspace.cart().rom[..], pattern).channels().contains(&Some(slot))
+        };
+        let pattern = match *target {
+            Target::Pattern(pattern) => Some(pattern),
+            Target::Edit(edit) => match changed_sound(edit) {
+                (None, Some(slot)) => [self.strip.pattern]
+                    .into_iter()
+                    .chain(patterns::all())
+                    .find(|&it| holds(it, slot)),
+                (pattern, _) => pattern,
+            },
+            _ => None,
+        };
+        pattern.inspect(|&it| self.strip.go_to(it)).is_some()
+    }
+}
