@@ -16,3 +16,4 @@ pub mod project;
 pub mod raster;
 pub mod synth;
 pub mod vm;
+pub mod web;

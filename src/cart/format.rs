@@ -1,7 +1,7 @@
 //! The three cart formats, and the way in and out of all of them.
 
 use super::layout::VERSION;
-use super::{Cart, ReadError, ReadWarning, WriteError, image, picture, text};
+use super::{Cart, Packing, ReadError, ReadWarning, WriteError, image, picture, text};
 use std::fmt;
 use std::sync::Arc;
 
@@ -104,10 +104,19 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Opened, ReadError> {
 
 /// A cart's bytes in `format`. For the two binary formats, expand its includes first.
 pub fn write(cart: &Cart, format: Format, original: &Original) -> Result<Vec<u8>, WriteError> {
+    write_packed(cart, format, original, Packing::Usual)
+}
+
+pub fn write_packed(
+    cart: &Cart,
+    format: Format,
+    original: &Original,
+    packing: Packing,
+) -> Result<Vec<u8>, WriteError> {
     let original = original.bytes_in(format);
     match format {
         Format::Text => text::write(cart, original),
-        Format::Png => picture::write(cart, original),
-        Format::Rom => image::write_rom(cart, original),
+        Format::Png => picture::write(cart, original, packing),
+        Format::Rom => image::write_rom(cart, original, packing),
     }
 }

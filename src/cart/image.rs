@@ -1,5 +1,6 @@
 //! The 32 KiB image that both binary formats carry, and the trailer that may follow it.
 
+use super::Packing;
 use super::layout::{COMPRESSED_LIMIT, ROM_SIZE};
 use super::{Cart, ReadError, ReadWarning, WriteError, code, p8scii};
 use sha1::{Digest, Sha1};
@@ -36,12 +37,16 @@ pub fn read(bytes: &[u8], warnings: &mut Vec<ReadWarning>) -> Result<Cart, ReadE
 
 /// The image and its trailer. Unchanged code stays as `original` stored it, which may be tighter
 /// than we could.
-pub fn write(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError> {
+pub fn write(
+    cart: &Cart,
+    original: Option<&[u8]>,
+    packing: Packing,
+) -> Result<Vec<u8>, WriteError> {
     let characters = p8scii::from_unicode(&cart.code);
     let mut image = cart.rom.to_vec();
     match original.and_then(|original| original.get(ROM_SIZE..IMAGE_SIZE)) {
         Some(area) if code::load(area).is_ok_and(|old| old == characters) => image.extend(area),
-        _ => image.extend(code::store(&characters)?),
+        _ => image.extend(code::store(&characters, packing)?),
     }
     image.resize(IMAGE_SIZE, 0);
     let checksum = Sha1::digest(&image);
@@ -53,13 +58,17 @@ pub fn write(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError
 }
 
 /// A `.p8.rom` file.
-pub fn write_rom(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError> {
+pub fn write_rom(
+    cart: &Cart,
+    original: Option<&[u8]>,
+    packing: Packing,
+) -> Result<Vec<u8>, WriteError> {
     if let Some(original) = original
         && read(original, &mut Vec::new()).is_ok_and(|old| old == *cart)
     {
         return Ok(original.into());
     }
-    let mut image = write(cart, original)?;
+    let mut image = write(cart, original, packing)?;
     image.truncate(IMAGE_SIZE);
     Ok(image)
 }

@@ -10,7 +10,7 @@ mod switches;
 mod window;
 
 use crate::project::files::{self, FileError};
-use crate::project::{Home, Project};
+use crate::project::{Home, Project, standalone};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -71,7 +71,12 @@ fn is_command(word: &str) -> bool {
 }
 
 fn carry_out() -> Result<(), Failure> {
-    let words = switches::reword(std::env::args_os().skip(1).collect())?;
+    let given = std::env::args_os().skip(1);
+    let words = match standalone::unpack(&Home::find()) {
+        Ok(Some(game)) => ["run".into(), game.into()].into_iter().chain(given).collect(),
+        Ok(None) => switches::reword(given.collect())?,
+        Err(error) => return Err(Failure::Input(error.to_string())),
+    };
     let Arguments { cart, home, command } =
         Arguments::parse_from(["cartwright".into()].into_iter().chain(words));
     home.into_iter().for_each(Home::choose);

@@ -26,6 +26,12 @@ pub struct CartName<'a> {
     pub name: Option<&'a str>,
 }
 
+impl CartName<'_> {
+    /// What to try after a name. A published cart names its parts as .p8 files, though they are
+    /// shared as pictures.
+    pub const ENDINGS: [&'static str; 4] = ["", ".p8", ".p8.png", ".png"];
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct LogFile<'a> {
     pub name: &'a str,

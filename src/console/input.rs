@@ -61,6 +61,12 @@ impl Keys {
     }
 }
 
+/// Typed text as a cart reads it: a capital letter is the glyph on that key.
+pub fn typed_bytes(text: &str) -> impl Iterator<Item = u8> + use<> {
+    let bytes = p8scii::from_unicode(text).into_iter();
+    bytes.map(|byte| if byte.is_ascii_uppercase() { byte - b'A' + 128 } else { byte })
+}
+
 /// A file dropped on the running game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Dropped {

@@ -18,11 +18,11 @@ pub use crate::vm::{CartError, Stage, Swapped, TraceLine};
 pub use host::{
     Capture, CartName, Date, FIXED_DATE, Host, LogFile, Nobody, Refusal, SaveData, Stream,
 };
-pub use input::{Dropped, Input, Keys, Mouse, button};
+pub use input::{Dropped, Input, Keys, Mouse, button, typed_bytes};
 pub use live::Evaluated;
 
 use crate::cart::ram::reg;
-use crate::cart::{Picture, Ram, Rom};
+use crate::cart::{Cart, Picture, Ram, Rom};
 use crate::lang::{Problem, Source};
 use crate::raster;
 use crate::synth::SAMPLE_RATE;
@@ -64,6 +64,14 @@ pub enum Status {
     /// The cart asked for the program that plays it to close.
     Quit,
     Failed(CartError),
+}
+
+/// The globals that every cart starts with.
+pub fn builtin_names() -> Vec<Vec<u8>> {
+    let Cart { rom, version, .. } = Cart::default();
+    let empty =
+        Console::new(Program { rom, source: Source::default(), version }, Options::default());
+    empty.map(|console| console.vm.initial_global_names()).unwrap_or_default()
 }
 
 #[derive(Clone)]

@@ -9,6 +9,7 @@ use egui::{CentralPanel, Context, Frame, Ui, ViewportCommand};
 use super::command_palette::CommandPalette;
 use super::commands::{Command, Shortcuts};
 use super::editor::{Request, Target};
+use super::export::ExportDialog;
 use super::file_flow::{Dialog, Next};
 use super::history::History;
 use super::layout::{self, Layout};
@@ -102,7 +103,7 @@ impl App {
             }
             Palette | Settings | AutoReload | RunOnChange => true,
             ExportSound | TakeSong | TidySound => self.cart().is_some(),
-            Save | SaveAs | Import | ExportArt | History | Close => self.cart().is_some(),
+            Save | SaveAs | Import | Export | ExportArt | History | Close => self.cart().is_some(),
             _ => self.cart().is_some_and(|cart| cart.can(command)),
         }
     }
@@ -125,6 +126,10 @@ impl App {
             Command::Save => self.save(None, OnConflict::Leave, None),
             Command::SaveAs => self.choose_where_to_save(None),
             Command::Import => self.choose_import(),
+            Command::Export => {
+                let dialog = self.cart().map(|cart| ExportDialog::new(ctx, &cart.project));
+                self.dialog = dialog.map(|dialog| Dialog::Export(dialog.into()));
+            }
             Command::ExportArt => self.export_art(Output::Sheet),
             Command::ExportSound | Command::TakeSong | Command::TidySound => {
                 self.open_sound_dialog(command)

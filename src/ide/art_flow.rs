@@ -16,8 +16,7 @@ use crate::convert::art::Output;
 use crate::convert::import;
 use crate::edit::art::Animation;
 use crate::edit::{Edit, Step, meta};
-use crate::project::Project;
-use crate::project::export::Form;
+use crate::project::export::{Exporter, Form};
 
 pub enum Flow {
     ChooseImport(Chooser),
@@ -119,8 +118,12 @@ impl App {
             }
             Flow::ChoosePath(output, scale, chooser) => match chooser.ui(ctx) {
                 Some(Answer::Path(path)) => {
-                    flow =
-                        Flow::export(ctx, &cart.project, Form::Art(output.clone(), *scale), path);
+                    flow = Flow::export(
+                        ctx,
+                        cart.project.exporter(),
+                        Form::Art(output.clone(), *scale),
+                        path,
+                    );
                 }
                 Some(Answer::Cancelled) => return None,
                 None => {}
@@ -145,8 +148,7 @@ impl App {
 }
 
 impl Flow {
-    pub fn export(ctx: &egui::Context, project: &Project, form: Form, path: PathBuf) -> Flow {
-        let exporter = project.exporter();
+    pub fn export(ctx: &egui::Context, exporter: Exporter, form: Form, path: PathBuf) -> Flow {
         Flow::Exporting(Task::spawn(ctx, move || {
             let mut exported = exporter.write(&form, &path).map_err(|error| error.to_string())?;
             exported.files.reverse();

@@ -37,10 +37,9 @@ pub struct Wanted {
 impl Wanted {
     /// A `.p8.png` is a cart, and never a picture.
     fn accepts(&self, path: &Path) -> bool {
-        let has_ending = path
-            .extension()
-            .is_some_and(|it| self.endings.iter().any(|ending| it.eq_ignore_ascii_case(ending)));
-        has_ending && Format::of_name(&file_name(path)).is_some() == self.endings.contains(&"p8")
+        let name = file_name(path).to_ascii_lowercase();
+        let has_ending = self.endings.iter().any(|ending| name.ends_with(&format!(".{ending}")));
+        has_ending && Format::of_name(&name).is_some() == self.endings[0].starts_with("p8")
     }
 
     fn with_ending(&self, path: &Path) -> PathBuf {

@@ -99,6 +99,7 @@ commands! {
     }
     File {
         Import "Import…" [CTRL I]
+        Export "Export game…" [CTRL_SHIFT E]
         ExportArt "Export art…" []
         ExportSound "Export WAV…" []
         TakeSong "Take a song from a cart…" []

@@ -10,6 +10,7 @@ use super::chooser::{Answer, Chooser};
 use super::command_palette::{CommandPalette, Picked};
 use super::commands::Command;
 use super::conflict::ConflictDialog;
+use super::export::ExportDialog;
 use super::history::History;
 use super::notices::Topic;
 use super::open_cart::OpenCart;
@@ -31,6 +32,7 @@ pub enum Next {
 pub enum Dialog {
     Open(Chooser),
     Sound(Box<super::sound::SoundDialog>),
+    Export(Box<ExportDialog>),
     SaveAs {
         chooser: Chooser,
         then: Option<Next>,
@@ -246,6 +248,7 @@ impl App {
         match dialog {
             Dialog::Art(flow) => return self.continue_flow(flow).map(Dialog::Art),
             Dialog::Sound(dialog) => return self.continue_sound_dialog(dialog),
+            Dialog::Export(dialog) => return dialog.ui(ctx, self.devices, self.usual_folder()),
             Dialog::Shortcuts => return (!help::shortcuts(ctx)).then_some(dialog),
             Dialog::Open(mut chooser) => match chooser.ui(ctx) {
                 None => return Some(Dialog::Open(chooser)),

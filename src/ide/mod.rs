@@ -12,6 +12,7 @@ mod commands;
 mod compare;
 mod conflict;
 mod editor;
+mod export;
 mod file_flow;
 mod fonts;
 mod game;

@@ -53,7 +53,7 @@ impl App {
                 Some(form) => {
                     self.dialog = Some(Dialog::Art(Flow::export(
                         &self.ctx,
-                        &cart.project,
+                        cart.project.exporter(),
                         form,
                         folder.join(name),
                     )))

@@ -2,9 +2,10 @@
 
 use super::art::write_export;
 use super::files::{self, FileError, resolve_include};
-use super::{Home, Project, file_name};
-use crate::cart::layout::{COMPRESSED_LIMIT, TOKEN_LIMIT};
+use super::{Home, Project, file_name, standalone};
+use crate::cart::layout::TOKEN_LIMIT;
 use crate::cart::{self, Cart, Format, Original, WriteError};
+use crate::console::Refusal;
 use crate::convert::{art, wav};
 use crate::lang::{self, Problem, Source};
 use std::fs;
@@ -15,9 +16,26 @@ use thiserror::Error;
 pub enum ExportError {
     #[error(transparent)]
     Incomplete(Problem),
-    #[error("the code has {0} tokens and PICO-8 runs {TOKEN_LIMIT}; shorten it, or export as .p8")]
-    TooManyTokens(usize),
-    #[error("{0}; change that, or export as .p8")]
+    #[error(
+        "the code has {tokens} tokens and PICO-8 runs {TOKEN_LIMIT}; {} it, or export as .p8",
+        if *is_minified { "shorten" } else { "minify or shorten" }
+    )]
+    TooManyTokens { tokens: usize, is_minified: bool },
+    #[error("{0}; the code cannot be minified until that is mended")]
+    Unparsed(Problem),
+    #[error("in {0}: {1}")]
+    InCompanion(String, Box<ExportError>),
+    #[error(transparent)]
+    NoSuchCompanion(#[from] Refusal),
+    #[error(
+        "this build has no window, so a program made from it could show nothing; build with the `ide` feature"
+    )]
+    NoWindow,
+    #[error("cannot make the export: {0}")]
+    Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Picture(#[from] png::EncodingError),
+    #[error("{0}; change that, minify, or export as .p8")]
     OldSyntax(Problem),
     #[error(transparent)]
     Unwritable(#[from] WriteError),
@@ -39,6 +57,9 @@ pub enum ExportError {
 pub enum Form {
     Cart(Format),
     Code,
+    Page,
+    /// For the system that this runs on.
+    Program,
     /// With how many times to enlarge it.
     Art(art::Output, u8),
     Sfx(u8),
@@ -48,7 +69,13 @@ pub enum Form {
 }
 
 impl Form {
-    pub const ENDINGS: &str = ".p8, .p8.png, .p8.rom, .lua, .png, .gif, .tmx or .wav";
+    pub const ENDINGS: &str = ".p8, .p8.png, .p8.rom, .html, .bin, .lua, .png, .gif, .tmx or .wav";
+    /// Windows runs a program only by this one. `.bin` is taken everywhere.
+    pub const PROGRAM_ENDING: &str = if cfg!(windows) { "exe" } else { "bin" };
+
+    pub fn holds_code(&self) -> bool {
+        matches!(self, Form::Cart(_) | Form::Code | Form::Page | Form::Program)
+    }
 
     /// What a name's ending stands for, with the first sfx for a `.wav`.
     pub fn of_name(name: &str) -> Option<Form> {
@@ -56,6 +83,8 @@ impl Form {
         match name.rsplit('.').next() {
             Some("lua") => Some(Form::Code),
             Some("wav") if name.contains("%d") => Some(Form::AllSfx),
+            Some("html") => Some(Form::Page),
+            Some(ending) if ["bin", Form::PROGRAM_ENDING].contains(&ending) => Some(Form::Program),
             Some("wav") => Some(Form::Sfx(0)),
             Some("gif") => Some(Form::Art(art::Output::Animation(None), 1)),
             _ => Format::of_name(&name)
@@ -67,11 +96,14 @@ impl Form {
 
 /// All that an export needs of a project, so that it can be done on another thread.
 pub struct Exporter {
-    cart: Cart,
-    source: Source,
-    original: Original,
-    path: Option<PathBuf>,
-    home: Home,
+    pub minifies: bool,
+    /// Carts to put in a page or a program beside those that the code names.
+    pub with: Vec<String>,
+    pub(super) cart: Cart,
+    pub(super) source: Source,
+    pub(super) original: Original,
+    pub(super) path: Option<PathBuf>,
+    pub(super) home: Home,
 }
 
 #[derive(Debug, Default)]
@@ -84,6 +116,8 @@ impl Project {
     /// For the cart as it stands here, saved or not.
     pub fn exporter(&self) -> Exporter {
         Exporter {
+            minifies: false,
+            with: Vec::new(),
             cart: self.workspace.cart().clone(),
             source: self.source(),
             original: self.original.clone(),
@@ -107,9 +141,15 @@ impl Exporter {
         let (name, folder, mut warnings) = (file_name(out), files::folder_of(out), Vec::new());
         let only = |bytes| vec![(name.clone(), bytes)];
         let outputs = match *form {
-            Form::Cart(Format::Text) => only(self.text_cart(out, &mut warnings)?),
+            Form::Cart(Format::Text) if !self.minifies => only(self.text_cart(out, &mut warnings)?),
             Form::Cart(format) => only(self.release(format, &mut warnings)?),
-            Form::Code => only(cart::text_to_bytes(whole(&self.source)?.text(), b"")),
+            Form::Code => only(cart::text_to_bytes(
+                self.final_code(&self.source, self.cart.version)?.text(),
+                b"",
+            )),
+            Form::Page => only(self.page(&mut warnings)?),
+            Form::Program if !cfg!(feature = "ide") => return Err(ExportError::NoWindow),
+            Form::Program => only(standalone::program(&self.bundle(&mut warnings)?)?),
             Form::Art(ref output, scale) => output.files(&self.cart, &name, scale)?,
             Form::Sfx(number) => only(wav::encode(&wav::sfx_samples(&self.cart.rom, number))?),
             Form::AllSfx => self.all_sfx(&name)?,
@@ -120,6 +160,9 @@ impl Exporter {
         };
         outputs.iter().try_for_each(|(name, _)| self.check_target(&folder.join(name)))?;
         write_export(folder, &outputs, &self.home)?;
+        if matches!(form, Form::Program) {
+            standalone::make_runnable(out)?;
+        }
         Ok(Exported { files: outputs.into_iter().map(|(name, _)| name).collect(), warnings })
     }
 
@@ -148,36 +191,6 @@ impl Exporter {
             }
         }
         Ok(cart::write(&self.cart, Format::Text, &self.original)?)
-    }
-
-    /// A `.p8.png` or `.p8.rom` that PICO-8 can load, or the reason why it could not.
-    fn release(&self, format: Format, warnings: &mut Vec<String>) -> Result<Vec<u8>, ExportError> {
-        let source = whole(&self.source)?;
-        let tokens = source.tokens();
-        if tokens > TOKEN_LIMIT {
-            return Err(ExportError::TooManyTokens(tokens));
-        }
-        if let Some(form) =
-            lang::parse(source.bytes(), self.cart.version, &[]).old_syntax.into_iter().next()
-        {
-            return Err(ExportError::OldSyntax(source.locate(form)));
-        }
-        let bytes = cart::write(
-            &Cart { code: source.text().into(), ..self.cart.clone() },
-            format,
-            &self.original,
-        )?;
-        // Shorter code fits even uncompressed.
-        if source.chars() > COMPRESSED_LIMIT
-            && let Some(size) =
-                cart::compressed_size(source.bytes()).filter(|&size| size > COMPRESSED_LIMIT)
-        {
-            warnings.push(format!(
-                "PICO-8 compresses this code to {size} bytes, over its {COMPRESSED_LIMIT}; the export \
-                 is packed tighter and will load there, but PICO-8 cannot save it as {format} again"
-            ));
-        }
-        Ok(bytes)
     }
 
     /// Refuses a `target` that is the cart or one of its includes, by any name.

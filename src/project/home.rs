@@ -53,6 +53,11 @@ impl Home {
         self.0.join("captures")
     }
 
+    /// Where stand-alone games keep their carts.
+    pub fn games(&self) -> PathBuf {
+        self.0.join("games")
+    }
+
     pub fn journals(&self) -> PathBuf {
         self.0.join("journal")
     }

@@ -2,16 +2,19 @@
 
 pub mod art;
 mod backups;
+mod companions;
 pub mod export;
 pub mod files;
 mod home;
 mod info;
 mod journal;
 mod open;
+pub mod release;
 mod reload;
 mod running;
 mod sandbox;
 mod save;
+pub mod standalone;
 #[cfg(test)]
 mod tests;
 mod versions;

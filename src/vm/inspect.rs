@@ -108,6 +108,11 @@ impl Vm {
         function.upvalues.iter().zip(0..).map(named).collect()
     }
 
+    pub fn initial_global_names(&self) -> Vec<Vec<u8>> {
+        let names = (0..self.initial_globals.len()).map(|slot| self.heap.slot_name(slot as u32));
+        names.filter_map(|name| Some(self.heap.bytes(name)?.into())).collect()
+    }
+
     /// The cart's own globals and top-level locals, by name.
     pub fn globals(&self) -> Vec<Named> {
         let is_ours = |slot: usize| self.initial_globals.get(slot) == Some(&self.heap.slots[slot]);

@@ -4,4 +4,5 @@ mod art;
 mod durability;
 mod files;
 mod modules;
+mod release;
 mod run;

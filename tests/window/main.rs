@@ -2,12 +2,14 @@
 
 mod art;
 mod code;
+mod export;
 mod files;
 mod game;
 mod harness;
 mod live;
 mod outside_editor;
 #[cfg(target_os = "linux")]
+mod page;
 mod real;
 mod recovery;
 mod settings;

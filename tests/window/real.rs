@@ -12,7 +12,7 @@ use cartwright::project::Home;
 use crate::harness::{Folder, cart, eventually};
 
 /// Ends the process with the test, however that ends.
-struct Process(Child);
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -30,6 +30,12 @@ struct Desktop {
 impl Desktop {
     /// Runs the program in `folder`, whose `alsa.conf` says what sound devices there are.
     fn run(folder: &Folder, arguments: &[&str]) -> Desktop {
+        let mut program = Command::new(env!("CARGO_BIN_EXE_cartwright"));
+        program.args(arguments);
+        Desktop::start(program, folder, "Cartwright")
+    }
+
+    fn start(mut program: Command, folder: &Folder, title: &str) -> Desktop {
         let mut server = Command::new("Xvfb");
         server.args(["-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]);
         let server = server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn();
@@ -37,8 +43,7 @@ impl Desktop {
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next();
         let display = format!(":{}", number.expect("Xvfb starts").unwrap());
 
-        let mut program = Command::new(env!("CARGO_BIN_EXE_cartwright"));
-        program.args(arguments).current_dir(folder.at(""));
+        program.current_dir(folder.at(""));
         program.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
         program.env("WINIT_X11_SCALE_FACTOR", "1").env("CARTWRIGHT_HOME", folder.at("home"));
         program.env("ALSA_CONFIG_PATH", folder.at("alsa.conf"));
@@ -48,7 +53,7 @@ impl Desktop {
 
         let mut desktop = Desktop { program, _server: server, display, window: String::new() };
         eventually("a window", || {
-            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", "Cartwright"]);
+            desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", title]);
             !desktop.window.is_empty()
         });
         desktop.xdotool(&["windowfocus", "--sync", &desktop.window]);
@@ -189,4 +194,20 @@ fn sigterm_backs_up_and_sigkill_leaves_a_journal() {
         assert_eq!(desktop.program.0.wait().unwrap().success(), signal == "TERM");
         assert_eq!((home.offers().0.len(), folder.backups()), (offers, vec![cart("term")]));
     }
+}
+
+#[test]
+fn an_exported_program_opens_into_the_game_with_no_cart_beside_it() {
+    let game = cart("lit=11 load('two')");
+    let two = cart(&format!("lit=12 {BUTTON_CART}"));
+    let folder = Folder::with(&[("game.p8", &game), ("two.p8", &two), ("alsa.conf", "")]);
+    let mut export = Command::new(env!("CARGO_BIN_EXE_cartwright"));
+    export.args(["export", "game.p8", "game.bin", "--minify", "--home", "home"]);
+    assert!(export.current_dir(folder.at("")).status().unwrap().success());
+    ["game.p8", "two.p8"].iter().for_each(|name| std::fs::remove_file(folder.at(name)).unwrap());
+
+    let desktop = Desktop::start(Command::new(folder.at("game.bin")), &folder, "game");
+    desktop.wait_for_colour("1x1+320+320", 1);
+    desktop.xdotool(&["keydown", "Right"]);
+    desktop.wait_for_colour("1x1+320+320", 12);
 }

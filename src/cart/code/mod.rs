@@ -26,8 +26,15 @@ pub fn load(area: &[u8]) -> Result<Vec<u8>, ReadError> {
     }
 }
 
-/// The bytes that PICO-8 would store or, if those do not fit, a tighter stream that it can load.
-pub fn store(code: &[u8]) -> Result<Vec<u8>, WriteError> {
+/// PICO-8 loads code packed either way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Packing {
+    /// The bytes that PICO-8 would store, if those fit.
+    Usual,
+    Tightest,
+}
+
+pub fn store(code: &[u8], packing: Packing) -> Result<Vec<u8>, WriteError> {
     if code.len() > CHAR_LIMIT {
         return Err(WriteError::TooManyCharacters(code.len()));
     }
@@ -37,14 +44,14 @@ pub fn store(code: &[u8]) -> Result<Vec<u8>, WriteError> {
         });
     }
     let usual = as_pico8_stores(code);
-    if usual.len() <= COMPRESSED_LIMIT {
+    if packing == Packing::Usual && usual.len() <= COMPRESSED_LIMIT {
         return Ok(usual);
     }
     let tighter = shortest::encode(code);
     if tighter.len() > COMPRESSED_LIMIT {
         return Err(WriteError::CodeTooLarge(usual.len()));
     }
-    Ok(tighter)
+    Ok(std::cmp::min_by_key(usual, tighter, Vec::len))
 }
 
 /// The compressed size that PICO-8 reports, header included; `None` past 65,535 characters.
@@ -77,6 +84,10 @@ mod tests {
     use super::*;
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
+
+    fn store(code: &[u8]) -> Result<Vec<u8>, WriteError> {
+        super::store(code, Packing::Usual)
+    }
 
     /// Stretches of noise, runs and repeats, so that every kind of item occurs.
     fn texts() -> impl Strategy<Value = Vec<u8>> {

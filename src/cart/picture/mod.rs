@@ -2,7 +2,7 @@
 
 mod artwork;
 
-use super::{Cart, Picture, ReadError, ReadWarning, WriteError, image, palette};
+use super::{Cart, Packing, Picture, ReadError, ReadWarning, WriteError, image, palette};
 use artwork::{HEIGHT, WIDTH};
 
 pub const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
@@ -56,7 +56,11 @@ fn nearest_colour(pixel: Rgba) -> u8 {
     (0..32).min_by_key(distance).unwrap_or(0)
 }
 
-pub fn write(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError> {
+pub fn write(
+    cart: &Cart,
+    original: Option<&[u8]>,
+    packing: Packing,
+) -> Result<Vec<u8>, WriteError> {
     let opened = original.and_then(|bytes| {
         let pixels = decode(bytes).ok()?;
         Some((bytes, cart_in(&pixels, &mut Vec::new()).ok()?, pixels))
@@ -69,7 +73,7 @@ pub fn write(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError
         }
         None => (artwork::cartridge(cart), None),
     };
-    for (pixel, byte) in pixels.iter_mut().zip(image::write(cart, old_image.as_deref())?) {
+    for (pixel, byte) in pixels.iter_mut().zip(image::write(cart, old_image.as_deref(), packing)?) {
         *pixel = std::array::from_fn(|c| pixel[c] & !3 | byte >> SHIFTS[c] & 3);
     }
     encode(&pixels).map_err(|error| WriteError::Png(error.to_string()))
@@ -122,6 +126,10 @@ fn encode(pixels: &[Rgba]) -> Result<Vec<u8>, png::EncodingError> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn write(cart: &Cart, original: Option<&[u8]>) -> Result<Vec<u8>, WriteError> {
+        super::write(cart, original, Packing::Usual)
+    }
 
     fn titled(title: &str) -> Cart {
         Cart { code: format!("-- {title}\n-- by us\nprint('♥')"), ..Cart::starter() }

@@ -4,6 +4,7 @@ mod cpu;
 mod hostile;
 mod language;
 mod machine;
+mod minified;
 
 use super::{Console, Host, Input, Options, Program, Status};
 use crate::cart::Cart;

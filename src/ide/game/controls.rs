@@ -3,7 +3,7 @@
 use egui::{Event, Key, PointerButton, Pos2, Rect, Vec2};
 
 use super::keyboard;
-use crate::console::{Dropped, Input};
+use crate::console::{Dropped, Input, typed_bytes};
 use crate::ide::settings::KeyMap;
 
 /// How far a touchpad scrolls for one notch of a wheel.
@@ -42,7 +42,7 @@ pub fn actions(event: &Event, screen: Rect) -> Vec<Action> {
             let key = Action::Key { key: physical_key.unwrap_or(key), is_down: pressed };
             [key].into_iter().chain(typed).collect()
         }
-        Event::Text(ref text) => keyboard::typed(text).map(Action::Typed).collect(),
+        Event::Text(ref text) => typed_bytes(text).map(Action::Typed).collect(),
         Event::PointerMoved(at) => vec![point(at)],
         Event::PointerButton { pos, button, pressed, .. } if !pressed || screen.contains(pos) => {
             let bit = match button {

@@ -25,12 +25,6 @@ pub fn scancode(key: Key) -> Option<u8> {
         .find_map(|(first, keys)| Some(first + keys.iter().position(|&it| it == key)? as u8))
 }
 
-/// Typed text as a cart reads it: a capital letter is the glyph on that key.
-pub fn typed(text: &str) -> impl Iterator<Item = u8> + use<> {
-    let bytes = crate::cart::p8scii::from_unicode(text).into_iter();
-    bytes.map(|byte| if byte.is_ascii_uppercase() { byte - b'A' + 128 } else { byte })
-}
-
 /// The keys that type a control code, for which egui gives no text.
 pub fn control_code(key: Key) -> Option<u8> {
     match key {

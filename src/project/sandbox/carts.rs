@@ -134,8 +134,7 @@ fn is_cart_name(name: &str) -> bool {
 /// `None` is the open cart.
 fn find(root: &Root, CartName { from, name }: CartName) -> Result<Option<PathBuf>, Refusal> {
     let Some(name) = name else { return from.map(|own| root.resolve(None, own)).transpose() };
-    // A published cart names its parts as .p8 files, though they are shared as pictures.
-    for ending in ["", ".p8", ".p8.png", ".png"] {
+    for ending in CartName::ENDINGS {
         let path = root.resolve(from, &format!("{name}{ending}"))?;
         if path.is_file() && is_cart_name(&file_name(&path)) {
             return Ok(Some(path).filter(|path| !root.is_open_cart(path)));
