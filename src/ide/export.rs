@@ -26,7 +26,7 @@ struct Choice {
 const CHOICES: [Choice; 6] = [
     Choice { form: Form::Cart(Format::Png), name: "Cartridge picture", ending: "p8.png", purpose: "For PICO-8 and its BBS" },
     Choice { form: Form::Page, name: "Web page", ending: "html", purpose: "One file that plays from disk or on itch.io" },
-    Choice { form: Form::Program, name: "Program", ending: Form::PROGRAM_ENDING, purpose: "Opens straight into the game, on this kind of computer" },
+    Choice { form: Form::Program, name: "Program", ending: Form::PROGRAM_ENDING, purpose: "Opens straight into the game, on this system" },
     Choice { form: Form::Cart(Format::Text), name: "Text cart", ending: "p8", purpose: "A copy that any editor opens" },
     Choice { form: Form::Cart(Format::Rom), name: "ROM", ending: "p8.rom", purpose: "The bare 32 KiB" },
     Choice { form: Form::Code, name: "Code", ending: "lua", purpose: "With its includes expanded" },
@@ -173,16 +173,18 @@ fn other_carts(ui: &mut Ui, survey: &Survey, chosen: &mut Vec<String>) {
     }
     ui.separator();
     ui.label("Other carts that go with it");
-    ScrollArea::vertical().max_height(110.0).auto_shrink([false, true]).show(ui, |ui| {
-        for name in &survey.named {
-            ui.add_enabled(false, Checkbox::new(&mut true, name))
-                .on_disabled_hover_text("The code names it.");
-        }
-        for name in &survey.optional {
-            let mut is_chosen = chosen.contains(name);
-            ui.checkbox(&mut is_chosen, name);
-            chosen.retain(|other| other != name);
-            chosen.extend(is_chosen.then(|| name.clone()));
-        }
+    ScrollArea::vertical().max_height(90.0).auto_shrink([false, true]).show(ui, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for name in &survey.named {
+                ui.add_enabled(false, Checkbox::new(&mut true, name))
+                    .on_disabled_hover_text("The code names it.");
+            }
+            for name in &survey.optional {
+                let mut is_chosen = chosen.contains(name);
+                ui.checkbox(&mut is_chosen, name);
+                chosen.retain(|other| other != name);
+                chosen.extend(is_chosen.then(|| name.clone()));
+            }
+        })
     });
 }

@@ -171,7 +171,8 @@ fn set_colours(visuals: &mut egui::Visuals, colours: &Colours) {
         (&mut widgets.active, colours.hover),
         (&mut widgets.open, colours.hover),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        // The first is for check boxes and the rails of sliders, which have no text to show them.
+        (widget.bg_fill, widget.weak_bg_fill) = (fill.lerp_to_gamma(colours.faint, 0.4), fill);
         widget.bg_stroke = Stroke::NONE;
         widget.fg_stroke = Stroke::new(1.0, colours.text);
         widget.corner_radius = RADIUS.into();

@@ -57,14 +57,30 @@ impl Companions {
         // A computed name is often a choice among strings elsewhere in the code.
         let candidates = if is_computed { tokens.clone() } else { arguments.concat() };
         let texts = candidates.iter().filter(|token| token.kind == Kind::Text);
-        let mut names: Vec<_> = texts.flat_map(|token| unquote(token.span.of(code))).collect();
+        let mut names: Vec<_> = texts
+            .flat_map(|token| unquote(token.span.of(code)))
+            .map(|it| p8scii::to_unicode(&it))
+            .collect();
         names.sort();
         names.dedup();
+        if is_computed {
+            let beside = sandbox.list(CartName { from, name: None }).unwrap_or_default();
+            let is_numbered = |file: &String| names.iter().any(|name| is_one_of_series(file, name));
+            let series: Vec<_> = beside.into_iter().filter(is_numbered).collect();
+            names.extend(series);
+        }
         for name in names {
             // A game may name a cart that it has yet to make, or one that it can do without.
-            _ = self.add(from, p8scii::to_unicode(&name).trim_start_matches('#'), sandbox);
+            _ = self.add(from, name.trim_start_matches('#'), sandbox);
         }
     }
+}
+
+/// Whether `file` is `name` and a number, as `level_2.p8` is for `level`.
+fn is_one_of_series(file: &str, name: &str) -> bool {
+    let rest = file.split('.').next().and_then(|stem| stem.strip_prefix(name));
+    let number = rest.map(|rest| rest.trim_start_matches(['_', '-']));
+    !name.is_empty() && number.is_some_and(|number| number.parse::<u16>().is_ok())
 }
 
 /// If a call that takes a cart's name starts at token `at`, the tokens of that name.

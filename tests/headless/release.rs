@@ -41,3 +41,12 @@ fn a_page_holds_the_carts_that_the_game_names_and_nothing_private() {
     assert!(!packed(&folder, "")[0].1.contains("secret"));
     assert!(folder.run("export game game.html --with level2", 1).contains("no cart \"level2\""));
 }
+
+#[test]
+fn a_name_that_is_worked_out_brings_its_series() {
+    let folder = Folder::with_game("kind='level' load(won and 'end' or kind..'_'..n)\n");
+    let others = ["end.p8", "level_1.p8", "level_2.p8", "level_notes.p8"];
+    others.iter().for_each(|name| folder.write(name, "x=1"));
+    let names: Vec<_> = packed(&folder, "").into_iter().map(|it| it.0).collect();
+    assert_eq!(names[1..], others[..3]);
+}

@@ -21,7 +21,7 @@ fn a_cart_over_the_limit_goes_out_once_it_is_minified() {
 #[test]
 fn a_page_takes_the_carts_that_are_ticked() {
     let other = cart("x=1");
-    let mut ide = Ide::with_files(&[("game.p8", &cart("load('level'..n)")), ("level1.p8", &other)]);
+    let mut ide = Ide::with_files(&[("game.p8", &cart("load(chr(n))")), ("level1.p8", &other)]);
     ide.choose("File", "Export game");
     ide.click("Web page");
     ide.wait_for("Other carts that go with it");
