@@ -291,7 +291,12 @@ impl App {
             SoundDialog::ChoosePath(form, chooser) => {
                 if let Some(answer) = chooser.ui(ctx) {
                     let Answer::Path(path) = answer else { return None };
-                    return Some(Dialog::Art(Flow::export(ctx, &open.project, form.clone(), path)));
+                    return Some(Dialog::Art(Flow::export(
+                        ctx,
+                        open.project.exporter(),
+                        form.clone(),
+                        path,
+                    )));
                 }
             }
         }
