@@ -7,6 +7,7 @@ mod code;
 mod frames;
 mod memory;
 mod running;
+mod sound;
 
 fn main() {
     // It gives sizes, not times, and needs a process in which nothing else has run.

@@ -3,6 +3,8 @@
 mod art;
 mod durability;
 mod files;
+mod midi;
+mod midi_file;
 mod modules;
 mod release;
 mod run;

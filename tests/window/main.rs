@@ -13,3 +13,4 @@ mod page;
 mod real;
 mod recovery;
 mod settings;
+mod sound;

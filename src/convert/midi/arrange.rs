@@ -127,6 +127,7 @@ impl Job<'_> {
             is_cut: !is_final(Some(last)),
             patterns: 0..0,
             slots: Vec::new(),
+            budget: self.free.len(),
             notes: tally(&|_, _| true),
             parts: (0..self.song.parts.len()).map(|it| tally(&|part, _| part == it)).collect(),
             octaves: self.octaves.clone(),

@@ -4,8 +4,6 @@
 mod arrange;
 mod read;
 mod report;
-#[cfg(test)]
-mod tests;
 mod timbre;
 mod timeline;
 mod voices;
@@ -90,6 +88,8 @@ pub struct Summary {
     pub is_cut: bool,
     pub patterns: Range<u8>,
     pub slots: Vec<u8>,
+    /// How many sfx there were to fill.
+    pub budget: usize,
     pub notes: Tally,
     pub parts: Vec<Tally>,
     /// How many octaves each part was moved.

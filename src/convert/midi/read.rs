@@ -182,7 +182,7 @@ impl Song {
         for (&(track, _), &index) in &reader.places {
             let is_alone = reader.places.range((track, 0)..(track + 1, 0)).count() == 1;
             let (part, name) = (&mut parts[index], names.remove(&track));
-            let name = name.filter(|name| is_alone && !name.is_empty());
+            let name = name.filter(|name| is_alone && name.chars().any(char::is_alphabetic));
             part.name = name.unwrap_or_else(|| timbre::family_name(part).into());
             for note in &mut part.notes {
                 note.end = note.end.min(last).max(note.start + 1);

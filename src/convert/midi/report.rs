@@ -50,7 +50,8 @@ impl Song {
             lost.push(format!("Cut after bar {last} of {all}: there is no room for the next"));
         }
         let parts = self.parts.iter().zip(&summary.parts).filter(|it| it.1.dropped > 0);
-        let parts = Vec::from_iter(parts.map(|(part, it)| format!("{} {}", part.name, it.dropped)));
+        let parts =
+            Vec::from_iter(parts.map(|(part, it)| format!("{} ({})", part.name, it.dropped)));
         if !parts.is_empty() {
             lost.push(format!("Notes dropped for want of a channel: {}", parts.join(", ")));
         }

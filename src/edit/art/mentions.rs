@@ -72,7 +72,7 @@ pub fn mentions(source: &Source) -> Vec<Mention> {
 }
 
 /// The arguments of the call that `tokens` opens, and the index of its closing bracket.
-fn arguments(tokens: &[Token]) -> Option<(Vec<&[Token]>, usize)> {
+pub(in crate::edit) fn arguments(tokens: &[Token]) -> Option<(Vec<&[Token]>, usize)> {
     tokens.first().filter(|token| token.kind == Kind::OpenParen)?;
     let (mut arguments, mut start, mut depth) = (Vec::new(), 1, 0);
     for (at, token) in tokens.iter().enumerate().take(LONGEST_CALL).skip(1) {

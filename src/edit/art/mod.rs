@@ -17,6 +17,7 @@ pub use entries::{Animation, Brush, BrushKind, FlagName, Imported, Palette, Slot
 pub use floating::Floating;
 pub use grid::{Area, Grid, Point};
 pub use layer::Layer;
+pub(super) use mentions::arguments;
 pub use mentions::{Mention, mentions};
 pub use shared::{Band, Clash, Holder, Shared};
 pub use stroke::{Ink, Stroke, Tool};

@@ -80,7 +80,8 @@ pub fn interpolate(rows: &mut [Note], field: Field) {
     let field = if field == Field::Octave { Field::Pitch } else { field };
     let Some(start) = rows.iter().position(|note| note.volume > 0) else { return };
     let last_note = rows.iter().rposition(|note| note.volume > 0).unwrap_or(start);
-    let end = if field == Field::Volume { rows.len() - 1 } else { last_note };
+    let (start, end) =
+        if field == Field::Volume { (0, rows.len() - 1) } else { (start, last_note) };
     let (first, [from, to]) = (rows[start], [start, end].map(|it| f32::from(field.get(rows[it]))));
     for (step, note) in rows[start..end].iter_mut().enumerate() {
         if note.volume == 0 && field == Field::Pitch {

@@ -4,6 +4,7 @@ use super::{Names, patterns, sfx};
 use crate::cart::layout::{ROM_SIZE, SFX};
 use crate::cart::sound::{Pattern, Sfx};
 use crate::cart::{Cart, Fix, Rom, p8scii};
+use crate::edit::art::arguments;
 use crate::lang::lexer::{Dialect, Lexer};
 use crate::lang::token::{Kind, Token};
 use crate::lang::{Place, Source};
@@ -42,17 +43,17 @@ impl Calls {
                 name @ (b"sfx" | b"music") if !matches!(text(at.wrapping_sub(1)), b"." | b":") => {
                     let callee = if name == b"sfx" { Callee::Sfx } else { Callee::Music };
                     let name = p8scii::to_unicode(name);
-                    let literal = match [text(at + 1), text(at + 2), text(at + 3)] {
-                        // It stops or releases, and names nothing.
-                        [b"(", b"-", _] | [b"(", b")", _] => continue,
-                        [b"(", only, b"," | b")"] => number(only),
-                        [quoted @ [b'"' | b'\'', ..], ..] => number(quoted),
-                        _ => None,
-                    };
-                    match literal.map(u8::try_from) {
-                        Some(Ok(it @ ..64)) => add(callee, Some(it), format!("{name}({it})")),
-                        Some(_) => {}
-                        None => add(callee, None, format!("{name}(…)")),
+                    let argument = first_argument(&tokens[at + 1..]);
+                    let written = argument.first().zip(argument.last());
+                    let written = written.map_or(&[][..], |(a, b)| a.span.to(b.span).of(code));
+                    let text =
+                        format!("{name}({})", p8scii::to_unicode(written).replace('\n', " "));
+                    match values(argument, code) {
+                        Some(all) => {
+                            let slots = all.into_iter().filter(|it| (0..64).contains(it));
+                            slots.for_each(|it| add(callee, Some(it as u8), text.clone()));
+                        }
+                        None => add(callee, None, text),
                     }
                 }
                 quoted @ [b'"' | b'\'', ..] => {
@@ -76,6 +77,25 @@ impl Calls {
     pub fn naming(&self, callee: Callee, number: Option<u8>) -> impl Iterator<Item = &Call> {
         self.0.iter().filter(move |call| (call.callee, call.number) == (callee, number))
     }
+}
+
+/// Of the call that `tokens` opens. It is empty if they open none, or an endless one.
+fn first_argument(tokens: &[Token]) -> &[Token] {
+    match tokens.first().map(|token| token.kind) {
+        Some(Kind::Text) => &tokens[..1],
+        _ => arguments(tokens).map_or(&[], |(all, _)| all[0]),
+    }
+}
+
+/// What an expression may come to, if it is a number or a choice such as `won and 5 or 2`.
+fn values(expression: &[Token], code: &[u8]) -> Option<Vec<i32>> {
+    let is = |token: &Token, word: &[u8]| token.span.of(code) == word;
+    let value = |choice: &[Token]| match choice.rsplit(|it| is(it, b"and")).next()? {
+        [only] => number(only.span.of(code)),
+        [minus, digits] if is(minus, b"-") => number(digits.span.of(code)).map(|it| -it),
+        _ => None,
+    };
+    expression.split(|it| is(it, b"or")).map(value).collect()
 }
 
 /// A number, bare or in quotes.

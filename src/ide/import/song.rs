@@ -157,8 +157,8 @@ pub fn choices(ui: &mut Ui, song: &Song, plan: &Plan, options: &mut Options) {
             ui.weak("channels for the game's sounds");
         });
         row(ui, "Use at most", |ui| {
-            let mut slots = options.slots.unwrap_or(64);
-            if number(ui, &mut slots, 1..=64, "Most sfx") {
+            let mut slots = options.slots.or(summary(plan).map(|it| it.budget)).unwrap_or(64);
+            if number(ui, &mut slots, 0..=64, "Most sfx") {
                 options.slots = Some(slots);
             }
             ui.weak("of the free sfx");

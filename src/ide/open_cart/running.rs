@@ -10,6 +10,7 @@ use crate::ide::game::{Game, News, Preview, Session, Steer};
 use crate::ide::live::{Capture, Tool};
 use crate::ide::notices::Notices;
 use crate::ide::settings;
+use crate::ide::sound::Player;
 use crate::play;
 use crate::project::{Event, Patience, Project, Sandbox};
 use egui::Context;
@@ -66,6 +67,9 @@ impl OpenCart {
     pub fn run(&mut self, is_unasked: bool, param: String, ctx: &Context, notices: &mut Notices) {
         let ((program, sandbox), orders) = (self.launch(ctx, notices), self.live.begin_run());
         self.is_run_unasked = is_unasked;
+        if !is_unasked {
+            Player::of(ctx).stop();
+        }
         let start = if is_unasked { Game::start_unasked } else { Game::start };
         start(
             &mut self.game,

@@ -128,7 +128,9 @@ impl Graph {
             }
         }
         levels.iter().for_each(|&(row, volume)| notes[row].volume = volume);
-        if let Some(row) = (0..ROWS).rfind(|&row| notes[row] != before[row]) {
+        if let Some(row) =
+            (0..ROWS).rfind(|&row| notes[row] != before[row] && !desk.is_drag_cancelled)
+        {
             edit_rom(bench, "Draw notes", Step::Open, |rom| {
                 sfx::change_notes(rom, number, |it| *it = notes)
             });
@@ -236,7 +238,7 @@ impl Graph {
             top: u8::MAX,
         };
         let (response, drawn) = plot.stroke(ui, "Waveform graph", &mut self.last);
-        if !drawn.is_empty() {
+        if !drawn.is_empty() && !desk.is_drag_cancelled {
             edit_rom(bench, "Draw a waveform", Step::Open, |rom| {
                 drawn
                     .iter()

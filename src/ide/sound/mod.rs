@@ -32,6 +32,7 @@ use crate::cart::layout::{MUSIC, SFX};
 use crate::cart::{Cart, Rom};
 use crate::edit::sound::{Calls, NoRoom, free_slots};
 use crate::edit::{Buffer, Edit, Step, Workspace};
+use grid::Grid;
 use pen::Pen;
 use piano::Keyboard;
 
@@ -49,11 +50,14 @@ struct Desk {
     /// A text field has the keyboard.
     is_typing: bool,
     is_recording: bool,
+    /// Esc has taken back the drag that is still going on.
+    is_drag_cancelled: bool,
 }
 
 type SharedDesk = Rc<RefCell<Desk>>;
 
 pub fn editors(ctx: &Context) -> [Box<dyn Editor>; 2] {
+    Player::of(ctx).stop();
     let desk = Rc::new(RefCell::new(Desk {
         ctx: ctx.clone(),
         player: Player::of(ctx),
@@ -63,6 +67,7 @@ pub fn editors(ctx: &Context) -> [Box<dyn Editor>; 2] {
         request: None,
         is_typing: false,
         is_recording: false,
+        is_drag_cancelled: false,
     }));
     [Box::new(sfx::SfxEditor::new(desk.clone())), Box::new(music::MusicEditor::new(desk))]
 }
@@ -107,6 +112,10 @@ impl Desk {
         self.is_typing = ui.ctx().text_edit_focused();
         if ui.input(|input| input.pointer.any_pressed()) {
             bench.workspace.close_step();
+            self.is_drag_cancelled = false;
+        } else if ui.input(|it| it.pointer.any_down() && it.key_pressed(egui::Key::Escape)) {
+            bench.workspace.cancel_step();
+            self.is_drag_cancelled = true;
         }
         if !bench.has_keyboard || self.is_typing {
             return Vec::new();
@@ -142,6 +151,17 @@ impl Desk {
         true
     }
 
+    /// The tabs that choose between the rows and `drawn`, a view to draw in.
+    fn view_tabs(ui: &mut Ui, grid: &mut Grid, drawn: &str) {
+        ui.add_space(6.0);
+        for (is_hidden, name) in [(false, "Rows"), (true, drawn)] {
+            let tab = widgets::tab(ui, "", name, grid.is_hidden == is_hidden);
+            if widgets::with_key_tip(tab, Command::SwitchView).clicked() {
+                grid.switch_view(is_hidden);
+            }
+        }
+    }
+
     fn transport(&self, ui: &mut Ui, commands: &mut Vec<Command>) {
         let is_playing = self.player.cue().is_some();
         let icon = if is_playing { icons::STOP } else { icons::PLAY };
@@ -150,7 +170,7 @@ impl Desk {
         controls::command(ui, icons::CIRCLE, Command::Record, self.is_recording, commands);
     }
 
-    /// The commands of `menus` that `can` allows, and the shell's that concern sound.
+    /// The sound commands that `can` allows, and the shell's that concern sound.
     fn more_menu(
         &mut self,
         ui: &mut Ui,

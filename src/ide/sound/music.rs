@@ -23,7 +23,6 @@ pub struct MusicEditor {
     channels: Channels,
     grid: Grid,
     roll: Roll,
-    is_roll: bool,
     follows: bool,
     /// The pattern last heard. The view follows only as that changes, so another can be chosen.
     heard: Option<u8>,
@@ -33,17 +32,7 @@ pub struct MusicEditor {
 impl MusicEditor {
     pub(super) fn new(desk: SharedDesk) -> MusicEditor {
         let (strip, channels, grid, roll, status) = Default::default();
-        MusicEditor {
-            desk,
-            strip,
-            channels,
-            grid,
-            roll,
-            is_roll: false,
-            follows: true,
-            heard: None,
-            status,
-        }
+        MusicEditor { desk, strip, channels, grid, roll, follows: true, heard: None, status }
     }
 
     fn header(
@@ -56,15 +45,9 @@ impl MusicEditor {
         ui.spacing_mut().item_spacing.x = 1.0;
         desk.transport(ui, commands);
         controls::command(ui, icons::EYE, Command::Follow, self.follows, commands);
-        ui.add_space(4.0);
-        for (is_roll, name) in [(false, "Rows"), (true, "Roll")] {
-            let tab = widgets::tab(ui, "", name, self.is_roll == is_roll);
-            if widgets::with_key_tip(tab, Command::SwitchView).clicked() {
-                self.is_roll = is_roll;
-            }
-        }
+        Desk::view_tabs(ui, &mut self.grid, "Roll");
         widgets::from_right(ui, |ui| {
-            desk.more_menu(ui, Self::has, commands);
+            desk.more_menu(ui, |it| Self::has(it) && self.grid.can(it), commands);
             ui.spacing_mut().item_spacing.x = 5.0;
             if let Some((mut speed, _)) = patterns::pace(rom(bench), self.strip.pattern) {
                 if sfx_settings::speed(ui, &mut speed)
@@ -172,7 +155,6 @@ impl MusicEditor {
             PlayFromCursor => self.play(self.grid.cursor.row, desk, bench),
             PreviousSound => self.strip.go_to(pattern.saturating_sub(1)),
             NextSound => self.strip.go_to(pattern + 1),
-            SwitchView => self.is_roll ^= true,
             Follow => self.follows ^= true,
             MuteChannel => self.channels.mute(channel),
             SoloChannel => self.channels.solo(channel),
@@ -198,11 +180,7 @@ impl MusicEditor {
                 chosen.clone().rev().for_each(|it| patterns::delete(rom, it));
                 Ok(chosen.start)
             }),
-            _ => {
-                // The roll cannot show a selection.
-                self.is_roll &= command != SelectAll;
-                self.grid.perform(command, Sheet::Pattern(pattern), bench);
-            }
+            _ => self.grid.perform(command, Sheet::Pattern(pattern), bench),
         }
     }
 
@@ -269,8 +247,7 @@ impl Editor for MusicEditor {
         }
         let is_heard = hearing.song.is_some_and(|it| it.pattern == pattern);
         let playheads = hearing.rows.map(|row| row.filter(|&row| is_heard && row < ROWS));
-        if self.is_roll {
-            self.grid.anchor = None;
+        if self.grid.is_hidden {
             let playhead =
                 playheads[self.grid.cursor.column].or(playheads.into_iter().flatten().next());
             self.roll.ui(ui, pattern, &mut self.grid.cursor, playhead, desk, bench);
@@ -296,7 +273,7 @@ impl Editor for MusicEditor {
     }
 
     fn can(&self, command: Command) -> bool {
-        self.desk.borrow().can(command) && Self::has(command)
+        self.desk.borrow().can(command) && Self::has(command) && self.grid.can(command)
     }
 
     fn perform(&mut self, command: Command, bench: &mut Bench) {

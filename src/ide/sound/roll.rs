@@ -154,7 +154,7 @@ impl Roll {
                 CursorIcon::Grab
             });
         }
-        let at = response.interact_pointer_pos()?;
+        let at = response.interact_pointer_pos().filter(|_| !desk.is_drag_cancelled)?;
         let ((row, pitch), found) = (board.hit(at), board.note_at(&notes, at));
         if ui.input(|it| it.pointer.secondary_down() || it.pointer.secondary_released()) {
             notes[found?.0].fill(Note::default());

@@ -20,7 +20,6 @@ pub struct SfxEditor {
     number: u8,
     grid: Grid,
     graph: Graph,
-    is_tracker: bool,
     /// The sound that a preset last made, so that varying it can keep to its kind.
     started: Option<(usize, sfx::Bytes)>,
     variations: u64,
@@ -29,17 +28,9 @@ pub struct SfxEditor {
 
 impl SfxEditor {
     pub(super) fn new(desk: SharedDesk) -> SfxEditor {
-        let (grid, graph, status) = (Grid::default(), Graph::default(), String::new());
-        SfxEditor {
-            desk,
-            number: 0,
-            grid,
-            graph,
-            is_tracker: false,
-            started: None,
-            variations: 0,
-            status,
-        }
+        let (mut grid, graph, status) = (Grid::default(), Graph::default(), String::new());
+        grid.switch_view(true);
+        SfxEditor { desk, number: 0, grid, graph, started: None, variations: 0, status }
     }
 
     fn bytes(&self, bench: &Bench) -> sfx::Bytes {
@@ -76,18 +67,12 @@ impl SfxEditor {
     ) {
         ui.spacing_mut().item_spacing.x = 1.0;
         desk.transport(ui, commands);
-        ui.add_space(8.0);
         let is_drawn = sfx::is_drawn(rom(bench), self.number);
         if !is_drawn {
-            for (is_tracker, name) in [(false, "Graph"), (true, "Rows")] {
-                let tab = widgets::tab(ui, "", name, self.is_tracker == is_tracker);
-                if widgets::with_key_tip(tab, Command::SwitchView).clicked() {
-                    self.is_tracker = is_tracker;
-                }
-            }
+            Desk::view_tabs(ui, &mut self.grid, "Graph");
         }
         widgets::from_right(ui, |ui| {
-            desk.more_menu(ui, Self::has, commands);
+            desk.more_menu(ui, |it| Self::has(it) && self.grid.can(it), commands);
             if self.number < sfx::INSTRUMENTS {
                 controls::command(ui, icons::PENCIL, Command::DrawWaveform, is_drawn, commands);
             }
@@ -179,7 +164,6 @@ impl SfxEditor {
             PlayFromCursor => self.play(self.grid.cursor.row, desk, bench),
             PreviousSound => self.number = self.number.saturating_sub(1),
             NextSound => self.number = (self.number + 1).min(sfx::all().end - 1),
-            SwitchView => self.is_tracker ^= true,
             DrawWaveform => self.switch_waveform(desk, bench),
             ClearSfx => {
                 edit(bench, "Clear an sfx", Step::Whole, |cart| sfx::clear(cart, self.number))
@@ -202,11 +186,7 @@ impl SfxEditor {
                     self.play(0, desk, bench);
                 }
             },
-            _ => {
-                // The graph cannot show a selection.
-                self.is_tracker |= command == SelectAll;
-                self.grid.perform(command, Sheet::Sfx(self.number), bench);
-            }
+            _ => self.grid.perform(command, Sheet::Sfx(self.number), bench),
         }
     }
 
@@ -269,13 +249,12 @@ impl Editor for SfxEditor {
         let is_drawn = sfx::is_drawn(rom(bench), self.number);
         if is_drawn {
             self.graph.cycle_ui(ui, self.number, desk, bench);
-        } else if self.is_tracker {
+        } else if !self.grid.is_hidden {
             let playhead =
                 desk.player.hearing().sfx.filter(|it| it.0 == self.number).map(|it| it.1);
             ui.add_space(6.0);
             self.grid.ui(ui, sheet, rom(bench), &[playhead], false);
         } else {
-            self.grid.anchor = None;
             self.graph.ui(ui, self.number, self.grid.cursor.row, desk, bench);
         }
         let hovered = self.graph.hover.map(|row| (row, Sfx::at(rom(bench), self.number).note(row)));
@@ -284,7 +263,10 @@ impl Editor for SfxEditor {
             Some((row, note)) => format!("row {row}, {}", describe(note)),
             None => self.grid.status(sheet, rom(bench)),
         };
-        self.status = format!("Sfx {}, {place}", self.number);
+        self.status = match desk.player.hearing().sfx {
+            Some((number, row)) => format!("Playing sfx {number}, row {row}"),
+            None => format!("Sfx {}, {place}", self.number),
+        };
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
     }
 
@@ -293,7 +275,7 @@ impl Editor for SfxEditor {
     }
 
     fn can(&self, command: Command) -> bool {
-        self.desk.borrow().can(command) && Self::has(command)
+        self.desk.borrow().can(command) && Self::has(command) && self.grid.can(command)
     }
 
     fn perform(&mut self, command: Command, bench: &mut Bench) {

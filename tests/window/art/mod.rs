@@ -34,7 +34,7 @@ fn png(picture: &Grid) -> Vec<u8> {
 }
 
 impl Ide {
-    fn open_cart(&self) -> Cart {
+    pub fn open_cart(&self) -> Cart {
         self.window.state().workspace().unwrap().cart().clone()
     }
 
@@ -64,14 +64,25 @@ impl Ide {
         cells.map(|(x, y)| probe + vec2(x as f32 - status[0], y as f32 - status[1]) * size)
     }
 
-    fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool, modifiers: Modifiers) {
+    pub fn button(
+        &mut self,
+        pos: Pos2,
+        button: PointerButton,
+        pressed: bool,
+        modifiers: Modifiers,
+    ) {
         self.window.event(Event::PointerMoved(pos));
         self.window
             .event_modifiers(Event::PointerButton { pos, button, pressed, modifiers }, modifiers);
         self.window.step();
     }
 
-    fn drag_with(&mut self, button: PointerButton, modifiers: Modifiers, [from, to]: [Pos2; 2]) {
+    pub fn drag_with(
+        &mut self,
+        button: PointerButton,
+        modifiers: Modifiers,
+        [from, to]: [Pos2; 2],
+    ) {
         self.button(from, button, true, modifiers);
         self.button(to, button, false, modifiers);
         self.settle();
@@ -111,7 +122,7 @@ impl Ide {
     }
 
     /// What `act` puts on the clipboard within the next frames.
-    fn copied(&mut self, act: impl FnOnce(&mut Ide)) -> String {
+    pub fn copied(&mut self, act: impl FnOnce(&mut Ide)) -> String {
         act(self);
         self.window.step();
         let text = self.window.output().platform_output.commands.iter().find_map(|it| match it {
@@ -121,7 +132,7 @@ impl Ide {
         text.expect("nothing was copied")
     }
 
-    fn enter(&mut self, field: &str, text: &str) {
+    pub fn enter(&mut self, field: &str, text: &str) {
         self.click(field);
         self.chord(CTRL, Key::A);
         self.type_text(&format!("{text}\n"));

@@ -18,13 +18,8 @@ impl Grid {
         desk: &mut Desk,
         bench: &mut Bench,
     ) {
-        for struck in desk
-            .keyboard
-            .take_notes(&desk.ctx)
-            .into_iter()
-            .filter(|_| bench.has_keyboard)
-            .collect::<Vec<_>>()
-        {
+        let (played, has_keyboard) = (desk.keyboard.take_notes(&desk.ctx), bench.has_keyboard);
+        for struck in played.into_iter().filter(|_| has_keyboard) {
             self.enter(struck, sheet, desk, bench);
         }
         events.retain(|event| {
@@ -32,7 +27,10 @@ impl Grid {
                 return !self.use_clipboard(event, sheet, desk, bench);
             };
             let digit = piano::position(event).and_then(|it| it.name().parse::<u8>().ok());
-            match (digit.filter(|_| self.field != Field::Pitch), piano::semitone(event)) {
+            match (
+                digit.filter(|_| self.field != Field::Pitch && !self.is_hidden),
+                piano::semitone(event),
+            ) {
                 (Some(digit @ ..8), _) => {
                     self.type_digit(digit, modifiers.shift, sheet, desk, bench)
                 }
@@ -101,7 +99,7 @@ impl Grid {
         self.cursor.row = row as usize;
         self.cursor.column = place.div_euclid(fields).rem_euclid(columns as isize) as usize;
         self.field = Field::ALL[place.rem_euclid(fields) as usize];
-        self.anchor = modifiers.shift.then(|| self.anchor.unwrap_or(before));
+        self.anchor = (modifiers.shift && !self.is_hidden).then(|| self.anchor.unwrap_or(before));
         self.has_moved = true;
     }
 }

@@ -64,12 +64,18 @@ pub struct Grid {
     pub field: Field,
     /// The block's other corner.
     pub anchor: Option<Cell>,
+    /// A graph or a roll is shown in its place. Then keys write only when recording, and the
+    /// block is the cursor's whole channel.
+    pub is_hidden: bool,
     /// The cursor has moved, and must be scrolled to.
     has_moved: bool,
 }
 
 impl Grid {
     fn block(&self) -> (RangeInclusive<usize>, Range<usize>) {
+        if self.is_hidden {
+            return (self.cursor.column..=self.cursor.column, 0..ROWS);
+        }
         let (a, b) = (self.cursor, self.anchor.unwrap_or(self.cursor));
         (a.column.min(b.column)..=a.column.max(b.column), a.row.min(b.row)..a.row.max(b.row) + 1)
     }
@@ -121,13 +127,25 @@ impl Grid {
         }
     }
 
+    /// What needs a cursor or a block cannot be done where neither shows.
+    pub fn can(&self, command: Command) -> bool {
+        use Command::*;
+        !(self.is_hidden && matches!(command, InsertRow | DeleteRow | ClearNotes | Interpolate))
+    }
+
+    pub fn switch_view(&mut self, is_hidden: bool) {
+        (self.is_hidden, self.anchor) = (is_hidden, None);
+    }
+
     pub fn perform(&mut self, command: Command, sheet: Sheet, bench: &mut Bench) {
         use Command::*;
         let (rows, field) = (self.block().1, self.field);
         let (count, rest) = (rows.len(), rows.start..ROWS);
         match command {
+            SwitchView => self.switch_view(!self.is_hidden),
             SelectAll => {
-                let is_whole = rows.len() == ROWS;
+                self.is_hidden = false;
+                let is_whole = self.anchor.is_some() && rows.len() == ROWS;
                 let last = sheet.slots(rom(bench)).len() - 1;
                 let [from, to] = if is_whole { [last, 0] } else { [self.cursor.column; 2] };
                 self.anchor = Some(Cell { column: from, row: ROWS - 1 });
@@ -186,7 +204,7 @@ impl Grid {
                         let slot = sheet.claim(column, rom, &free)?;
                         free.retain(|&it| it != slot);
                         sfx::change_notes(rom, slot, |old| {
-                            old[rows.start..]
+                            old[if self.anchor.is_some() { rows.start } else { self.cursor.row }..]
                                 .iter_mut()
                                 .zip(notes)
                                 .for_each(|(old, new)| *old = new);
@@ -210,6 +228,9 @@ impl Grid {
             false,
         );
         let live = desk.is_recording.then(|| self.playing_place(sheet, desk, rom(bench))).flatten();
+        if live.is_none() && self.is_hidden {
+            return;
+        }
         let (sheet, row) = live.unwrap_or((sheet, self.cursor.row));
         let step = if live.is_some() { Step::Open } else { Step::Whole };
         desk.try_edit(bench, "Note", step, |rom, free| {
@@ -251,6 +272,7 @@ impl Grid {
         let Cell { column, row } = self.cursor;
         let note = sheet.slots(rom)[column].map(|it| Sfx::at(rom, it).note(row));
         match note.filter(|note| note.volume > 0) {
+            _ if self.is_hidden => "drag to draw; the right button rubs out".into(),
             _ if self.anchor.is_some() => format!("{} rows selected", self.block().1.len()),
             Some(note) => format!("row {row}, {}", describe(note)),
             None => format!("row {row}; keys Z to M and Q to P are a piano"),

@@ -16,7 +16,7 @@ use crate::ide::theme;
 /// The width of the row numbers.
 pub const GUTTER: f32 = 26.0;
 /// A lone sfx is shown in columns of this many rows.
-pub const FOLD: usize = 8;
+pub const FOLD: usize = 16;
 /// Each field's first character and width, within a cell of `CHARACTERS`.
 const FIELDS: [(f32, f32); 5] = [(0.0, 2.0), (2.0, 1.0), (4.0, 1.0), (6.0, 1.0), (8.0, 1.0)];
 const CHARACTERS: f32 = 9.0;
@@ -31,7 +31,11 @@ struct Layout {
 
 impl Layout {
     fn column_width(self) -> f32 {
-        (self.area.width() - if self.is_folded { 0.0 } else { GUTTER }) / CHANNELS as f32
+        (self.area.width() - if self.is_folded { 0.0 } else { GUTTER }) / self.columns() as f32
+    }
+
+    fn columns(self) -> usize {
+        if self.is_folded { ROWS / FOLD } else { CHANNELS }
     }
 
     fn cell(self, Cell { column, row }: Cell) -> Rect {
@@ -51,7 +55,7 @@ impl Layout {
 
     fn hit(self, at: Pos2) -> (Cell, Field) {
         let left = self.area.left() + if self.is_folded { 0.0 } else { GUTTER };
-        let across = (((at.x - left) / self.column_width()) as usize).min(CHANNELS - 1);
+        let across = (((at.x - left) / self.column_width()) as usize).min(self.columns() - 1);
         let down = ((at.y - self.area.top()) / self.row_height) as usize;
         let cell = match self.is_folded {
             true => Cell { column: 0, row: across * FOLD + down.min(FOLD - 1) },
@@ -63,7 +67,7 @@ impl Layout {
 }
 
 impl Grid {
-    /// `playheads` are the rows being heard, by column. Returns whether it was pressed.
+    /// `playheads` are the rows being heard, by column.
     pub fn ui(
         &mut self,
         ui: &mut Ui,
@@ -71,11 +75,11 @@ impl Grid {
         rom: &Rom,
         playheads: &[Option<usize>],
         follows: bool,
-    ) -> bool {
+    ) {
         let is_folded = matches!(sheet, Sheet::Sfx(_));
         let rows = if is_folded { FOLD } else { ROWS } as f32;
         let row_height = (ui.available_height() / rows).floor().clamp(14.0, 30.0);
-        let shown = ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
+        ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
             let size = vec2(ui.available_width(), rows * row_height);
             let (area, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Grid, true, "Tracker"));
@@ -91,9 +95,7 @@ impl Grid {
                 ui.scroll_to_rect(layout.cell(Cell { column: 0, row }), Some(Align::Center));
             }
             self.paint(ui, layout, sheet, rom, playheads);
-            response.is_pointer_button_down_on() || response.clicked()
         });
-        shown.inner
     }
 
     fn point(&mut self, ui: &Ui, (cell, field): (Cell, Field), is_double: bool) {
