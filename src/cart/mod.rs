@@ -17,11 +17,12 @@ pub mod sound;
 pub mod tabs;
 mod text;
 
-pub use code::{Packing, compressed_size};
+pub use code::{Packing, compressed_size, matches};
 pub use document::{Cart, Picture, Rom, Section};
 pub use error::{CodeDamage, ReadError, ReadWarning, WriteError};
 pub use fix::Fix;
 pub use format::{Format, Opened, Original, is_cart, read, write, write_packed};
 pub use jingle::Jingle;
+pub use picture::cartridge;
 pub use ram::Ram;
 pub use text::{text_from_bytes, text_to_bytes};

@@ -10,6 +10,7 @@ mod part;
 mod patch;
 pub mod sound;
 pub mod text;
+pub mod title;
 mod workspace;
 
 pub use history::Step;

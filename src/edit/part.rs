@@ -60,7 +60,8 @@ impl Part {
         parts.iter().map(|part| part.name()).collect::<Vec<_>>().join(", ")
     }
 
-    fn bytes(self) -> Range<usize> {
+    /// Where it lies in the cart's data, if it does.
+    pub fn bytes(self) -> Range<usize> {
         match self {
             Part::Sprites => SHEET..SHARED,
             Part::Shared => SHARED..MAP,

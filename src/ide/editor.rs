@@ -2,6 +2,7 @@
 
 use egui::Ui;
 
+use super::cartridge::Cartridge;
 use super::code::CodeEditor;
 use super::commands::Command;
 use super::live::{RunView, Typed};
@@ -16,7 +17,7 @@ use crate::lang::{Place, Problem};
 pub fn all(ctx: &egui::Context, _workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
     let [sprites, map] = super::art::editors(ctx);
     let [sfx, music] = super::sound::editors(ctx);
-    vec![Box::new(CodeEditor::new(ctx)), sprites, map, sfx, music]
+    vec![Box::new(CodeEditor::new(ctx)), sprites, map, sfx, music, Box::new(Cartridge::default())]
 }
 
 /// An editor keeps only view state. It reads the cart from the workspace each frame.

@@ -14,7 +14,7 @@ pub mod token;
 pub use count::count_tokens;
 pub use include::included_names;
 pub use lines::LineMap;
-pub use minify::minify;
+pub use minify::{is_name, minify, quote};
 pub use parser::{Parsed, parse};
 pub use scope::LOCAL_BUILTINS;
 pub use source::{Place, Problem, Source};

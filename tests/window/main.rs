@@ -1,6 +1,7 @@
 //! The window, driven as a user drives it: by pointer and key events.
 
 mod art;
+mod cartridge;
 mod code;
 mod export;
 mod files;

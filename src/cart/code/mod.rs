@@ -2,7 +2,7 @@
 
 mod greedy;
 mod legacy;
-mod matches;
+pub mod matches;
 mod pxa;
 mod shortest;
 

@@ -56,6 +56,11 @@ fn nearest_colour(pixel: Rgba) -> u8 {
     (0..32).min_by_key(distance).unwrap_or(0)
 }
 
+/// The width and the pixels of the picture that a cart gets when it has none of its own.
+pub fn cartridge(cart: &Cart) -> (usize, Vec<Rgba>) {
+    (WIDTH, artwork::cartridge(cart))
+}
+
 pub fn write(
     cart: &Cart,
     original: Option<&[u8]>,

@@ -27,7 +27,7 @@ fn rewrites_give_the_short_form() {
         ("-- title\n-- author\n-- more\ncls( ( 2 + 3 ) * - 1 )", "-- title\n-- author\ncls(-5)"),
         ("speed=0x1.8 function unused() unused() end cls(speed)", "cls(1.5)"),
         ("debug=false if debug then cls() else flip() end", "flip()"),
-        ("local o=rnd({}) o['hp']=o.hp+flr(o.x/2)", "local\ne=rnd{}e.hp+=e.x\\2"),
+        ("local o=rnd({}) o['hp']=o.hp+flr(o.x/2)", "local e=rnd{}e.hp+=e.x\\2"),
         ("for i=1,9,1 do print(\"a\",i) end", "for e=1,9do?\"a\",e\nend"),
         ("function _draw(unused) return end", "function _draw()end"),
     ] {

@@ -7,10 +7,10 @@ use egui::{
     TextureHandle, TextureOptions, Ui, vec2,
 };
 
-use super::derived::Derived;
 use crate::edit::art::{Area, Layer};
 use crate::ide::art::flag_colour;
 use crate::ide::commands::Command;
+use crate::ide::derived::Derived;
 use crate::ide::editor::Request;
 use crate::ide::game::Moment;
 use crate::ide::{icons, theme, widgets};

@@ -17,6 +17,7 @@ pub enum Mark {
 
 #[derive(Clone, Default)]
 pub struct RunView {
+    pub has_game: bool,
     pub marks: Vec<(Place, Mark)>,
     /// The map pixel at the top left corner of the game's screen.
     pub camera: Option<(i32, i32)>,

@@ -4,7 +4,6 @@
 mod breakpoints;
 mod captures;
 mod debug;
-mod derived;
 mod draw;
 mod marks;
 mod memory;
@@ -343,6 +342,6 @@ impl Live {
             marks.extend(self.profile.heat().filter_map(moved));
         }
         let scope = self.scope.clone().filter(|_| state != State::Running);
-        RunView { marks, camera: moment.console.map_view(), scope }
+        RunView { has_game: true, marks, camera: moment.console.map_view(), scope }
     }
 }

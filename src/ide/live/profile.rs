@@ -5,9 +5,9 @@ use std::sync::Arc;
 use egui::{Align, Frame, Layout, Margin, RichText, Sense, Ui, vec2};
 use egui_extras::{Column, TableBuilder};
 
-use super::derived::Derived;
 use super::timeline::{Graph, around, load_colour};
 use crate::console::{CYCLES_PER_TICK, TICKS_PER_SECOND};
+use crate::ide::derived::Derived;
 use crate::ide::game::{Game, Moment, State};
 use crate::ide::{theme, widgets};
 use crate::lang::Place;

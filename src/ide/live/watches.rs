@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use egui::{Id, Key, RichText, Ui, vec2};
 
-use super::derived::Derived;
 use super::timeline::{Graph, around};
 use super::values::{self, Scope};
 use crate::cart::Fix;
 use crate::console::{CartError, Evaluated, TICKS_PER_SECOND};
+use crate::ide::derived::Derived;
 use crate::ide::game::{Game, State};
 use crate::ide::{icons, theme, widgets};
 

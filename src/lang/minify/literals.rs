@@ -25,8 +25,8 @@ fn unsigned(value: Fix) -> String {
     (1..5).map(decimal).find(is_exact).unwrap_or_else(|| decimal(5))
 }
 
-/// `written` is how the author spelt it, which wins if it is a shorter long string.
-pub fn text(bytes: &[u8], written: &[u8]) -> Vec<u8> {
+/// Any bytes as a string of P8 Lua, on one line.
+pub fn quote(bytes: &[u8]) -> Vec<u8> {
     let count = |quote| bytes.iter().filter(|&&byte| byte == quote).count();
     let quote = if count(b'"') > count(b'\'') { b'\'' } else { b'"' };
     let mut literal = vec![quote];
@@ -42,6 +42,12 @@ pub fn text(bytes: &[u8], written: &[u8]) -> Vec<u8> {
         }
     }
     literal.push(quote);
+    literal
+}
+
+/// `written` is how the author spelt it, which wins if it is a shorter long string.
+pub fn text(bytes: &[u8], written: &[u8]) -> Vec<u8> {
+    let literal = quote(bytes);
     let is_usable = written.starts_with(b"[")
         && written.len() < literal.len()
         && is_one(written, Kind::Text)

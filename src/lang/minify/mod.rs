@@ -15,6 +15,7 @@ mod visit;
 use super::{Diagnostic, parse};
 use crate::cart::compressed_size;
 use facts::Facts;
+pub use literals::{is_name, quote};
 use names::{Names, Order};
 use print::{Style, print};
 

@@ -17,7 +17,7 @@ pub struct Style {
 
 impl Style {
     pub const ALL: [Style; 2] =
-        [Style { short_ifs: true, gap: b'\n' }, Style { short_ifs: false, gap: b' ' }];
+        [Style { short_ifs: false, gap: b' ' }, Style { short_ifs: true, gap: b'\n' }];
 }
 
 /// `names` go by slot, and `code` is what the tree was parsed from.
