@@ -10,6 +10,8 @@ pub mod edit;
 #[cfg(feature = "ide")]
 pub mod ide;
 pub mod lang;
+#[cfg(feature = "native")]
+pub mod lsp;
 pub mod play;
 #[cfg(feature = "native")]
 pub mod project;

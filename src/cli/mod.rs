@@ -1,6 +1,8 @@
 //! The command line: arguments to calls, and results to words and an exit status.
 
+mod check;
 mod export;
+mod fmt;
 mod import;
 mod import_song;
 mod info;
@@ -43,6 +45,16 @@ enum Command {
     Export(export::Arguments),
     /// Put a picture or a Tiled map in a cart, and report what went where
     Import(import::Arguments),
+    /// List a cart's errors and likely mistakes, with file, line and column
+    Check(check::Arguments),
+    /// Tidy the indentation and spacing of code
+    Fmt(fmt::Arguments),
+    /// Serve another editor as a language server, on standard input and output
+    Lsp {
+        /// Has no effect; some editors always pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
 }
 
 /// Why a command did not finish.
@@ -84,6 +96,11 @@ fn carry_out() -> Result<(), Failure> {
         None => window::open(cart),
         Some(Command::Run(arguments)) => run::run(arguments, Home::find()),
         Some(Command::Import(arguments)) => import::run(arguments, Home::find()),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Fmt(arguments)) => fmt::run(arguments),
+        Some(Command::Lsp { .. }) => {
+            crate::lsp::serve().map_err(|error| Failure::Input(error.to_string()))
+        }
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
     }

@@ -11,6 +11,7 @@ mod patch;
 pub mod sound;
 pub mod text;
 pub mod title;
+pub mod tidy;
 mod workspace;
 
 pub use history::Step;

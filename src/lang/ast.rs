@@ -263,6 +263,11 @@ impl Expr {
         self.last_suffix().is_some_and(|last| !matches!(last, SuffixKind::Index(_)))
     }
 
+    /// Whether it may stand for any number of values at the end of a list.
+    pub fn has_many_values(&self) -> bool {
+        self.is_call() || matches!(self.kind, ExprKind::Varargs)
+    }
+
     pub fn is_assignable(&self) -> bool {
         matches!(self.kind, ExprKind::Variable(_))
             || matches!(self.last_suffix(), Some(SuffixKind::Index(_)))

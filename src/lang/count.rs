@@ -2,30 +2,40 @@
 
 use super::ast::BinaryOp;
 use super::lexer::{Dialect, Lexer};
-use super::token::{Flaw, Kind};
+use super::token::{Flaw, Kind, Token};
 
 pub fn count_tokens(code: &[u8]) -> usize {
+    counted(code).count()
+}
+
+/// The tokens that cost one each.
+pub fn counted(code: &[u8]) -> impl Iterator<Item = Token> {
     use Kind::*;
-    let mut count = 0;
     let mut follows_operand = false;
     // Where a sign ended that would be free if a numeral began there.
     let mut sign_end = None;
-    for token in Lexer::new(code, Dialect::default()) {
-        match token.kind {
-            Comment | Invalid(Flaw::OpenComment) => continue,
-            Comma | Dot | Colon | Semicolon | DoubleColon | End | Local => {}
-            CloseParen | CloseBracket | CloseBrace => {}
-            Number if sign_end == Some(token.span.start) => {}
-            _ => count += 1,
-        }
-        let is_sign = matches!(token.kind, Operator(BinaryOp::Subtract) | Tilde);
-        sign_end = (is_sign && !follows_operand).then_some(token.span.end);
-        follows_operand = matches!(
-            token.kind,
-            Name | Number | Text | CloseParen | CloseBracket | CloseBrace | Semicolon | End
-        );
-    }
-    count
+    Lexer::new(code, Dialect::default()).filter(move |token| {
+        let counts = match token.kind {
+            Comment | Invalid(Flaw::OpenComment) => return false,
+            Comma | Dot | Colon | Semicolon | DoubleColon | End | Local => false,
+            CloseParen | CloseBracket | CloseBrace => false,
+            Number => sign_end != Some(token.span.start),
+            _ => true,
+        };
+        sign_end = is_sign(token.kind, follows_operand).then_some(token.span.end);
+        follows_operand = ends_operand(token.kind);
+        counts
+    })
+}
+
+pub fn is_sign(kind: Kind, follows_operand: bool) -> bool {
+    matches!(kind, Kind::Operator(BinaryOp::Subtract) | Kind::Tilde) && !follows_operand
+}
+
+/// As the count sees it, which is not quite as the parser does.
+pub fn ends_operand(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(kind, Name | Number | Text | CloseParen | CloseBracket | CloseBrace | Semicolon | End)
 }
 
 #[cfg(test)]

@@ -1,7 +1,10 @@
-//! P8 Lua as text: the one lexer and parser, includes, and the counts.
+//! P8 Lua as text: the one lexer and parser, includes, counts, and what an editor can tell of it.
 
+pub mod analysis;
+pub mod api;
 pub mod ast;
 mod count;
+pub mod format;
 mod include;
 pub mod lexer;
 mod lines;
@@ -10,14 +13,15 @@ mod parser;
 mod scope;
 mod source;
 pub mod token;
+pub mod walk;
 
 pub use count::count_tokens;
 pub use include::included_names;
 pub use lines::LineMap;
 pub use minify::{is_name, minify, quote};
-pub use parser::{Parsed, parse};
+pub use parser::{Pair, Parsed, parse};
 pub use scope::LOCAL_BUILTINS;
-pub use source::{Place, Problem, Source};
+pub use source::{Location, Place, Problem, Rewrite, Source, rewritten};
 
 /// A stretch of P8SCII code, in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

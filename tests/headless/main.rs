@@ -5,6 +5,7 @@ mod durability;
 mod files;
 mod midi;
 mod midi_file;
+mod language;
 mod modules;
 mod release;
 mod run;

@@ -9,6 +9,6 @@ mod tests;
 mod writer;
 
 pub use lines::{text_from_bytes, text_to_bytes};
-pub use outline::{has_code_section, has_header};
+pub use outline::{code_lines, has_code_section, has_header};
 pub use reader::read;
 pub use writer::write;

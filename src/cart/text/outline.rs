@@ -116,6 +116,11 @@ pub fn has_code_section(file: &[u8]) -> bool {
     lines::split(file).any(|line| Kind::started_by(line.bytes, None) == Some(Kind::Code))
 }
 
+/// The lines of a `.p8` file, from 0, that its code is on.
+pub fn code_lines(file: &[u8]) -> Vec<usize> {
+    Outline::of(file).code_lines().map(|line| line.number - 1).collect()
+}
+
 /// Whether the file is code and nothing else.
 pub fn is_bare(file: &[u8]) -> bool {
     !has_header(file) && !has_code_section(file)

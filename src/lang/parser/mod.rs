@@ -20,6 +20,29 @@ pub struct Parsed {
     pub errors: Vec<Diagnostic>,
     /// Forms that run here but that PICO-8 0.2.7 refuses.
     pub old_syntax: Vec<Diagnostic>,
+    /// The rules that it was read by.
+    pub dialect: Dialect,
+    /// Without comments, and ended by `EndOfCode`.
+    pub tokens: Vec<Token>,
+    /// In the order that they close.
+    pub pairs: Vec<Pair>,
+    /// Where the condition of each short `if` and `while` ends, in order.
+    pub short_conditions: Vec<u32>,
+}
+
+impl Parsed {
+    /// The first token that begins at `offset` or later.
+    pub fn token_from(&self, offset: u32) -> Token {
+        let index = self.tokens.partition_point(|token| token.span.start < offset);
+        self.tokens[index.min(self.tokens.len() - 1)]
+    }
+}
+
+/// Two brackets, or the words that open and close a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pair {
+    pub open: Span,
+    pub close: Span,
 }
 
 /// Parses P8SCII code. A cart of an old `version` that today's rules refuse is tried under the
@@ -75,7 +98,8 @@ fn parse_dialect(code: &[u8], dialect: Dialect, exports: &[&str]) -> Parsed {
     scope_errors.sort_by_key(|error| error.span.start);
     parser.errors.extend(scope_errors);
     let tree = Tree { main, exports, locals, goto_targets, symbols };
-    Parsed { tree, errors: parser.errors, old_syntax: parser.old_syntax }
+    let Parser { errors, old_syntax, tokens, pairs, short_conditions, .. } = parser;
+    Parsed { tree, errors, old_syntax, dialect, tokens, pairs, short_conditions }
 }
 
 type Parse<T> = Result<T, Diagnostic>;
@@ -94,6 +118,8 @@ struct Parser<'a> {
     stops_at_line_end: bool,
     errors: Vec<Diagnostic>,
     old_syntax: Vec<Diagnostic>,
+    pairs: Vec<Pair>,
+    short_conditions: Vec<u32>,
 }
 
 impl<'a> Parser<'a> {
@@ -126,6 +152,8 @@ impl<'a> Parser<'a> {
             stops_at_line_end: false,
             errors: Vec::new(),
             old_syntax: Vec::new(),
+            pairs: Vec::new(),
+            short_conditions: Vec::new(),
         }
     }
 
@@ -177,6 +205,7 @@ impl<'a> Parser<'a> {
     /// opening line, which is where the author must look.
     fn close(&mut self, kind: Kind, spelling: &str, opener: Token) -> Parse<()> {
         if self.eat(kind) {
+            self.pairs.push(Pair { open: opener.span, close: self.previous().span });
             return Ok(());
         }
         let opening = self.spell(opener.span);

@@ -109,6 +109,7 @@ impl Parser<'_> {
             return Ok((condition, None));
         }
         if opens_with_paren || self.previous().kind == Kind::CloseParen {
+            self.short_conditions.push(condition.span.end);
             return Ok((condition, Some(self.lines[self.next - 1])));
         }
         self.report(self.unexpected(&format!("'{spelling}' expected")));

@@ -1,7 +1,12 @@
 //! A cart's code with its includes expanded, and the way back to where each line came from.
 
+mod locate;
+
+pub use locate::{Location, Rewrite, rewritten};
+
+use self::locate::Origin;
 use super::include::{self, Directive};
-use super::{Diagnostic, count_tokens};
+use super::{Diagnostic, Span, count_tokens};
 use crate::cart::{p8scii, tabs};
 use std::fmt;
 use std::sync::OnceLock;
@@ -44,7 +49,13 @@ pub struct Source {
     bytes: Vec<u8>,
     /// Each run of lines that has one origin: its offset in `bytes` and its first line's place.
     stretches: Vec<(usize, Place)>,
+    /// For each stretch, where its text is.
+    origins: Vec<Origin>,
     problems: Vec<Problem>,
+    /// For each problem, where in `bytes` it is.
+    problem_spans: Vec<Span>,
+    /// Where each glyph ends, in `bytes` and in `text`, once somebody has asked.
+    glyph_ends: OnceLock<Vec<(usize, usize)>>,
     /// The offset of every line feed, once somebody has asked for a line.
     line_ends: OnceLock<Vec<u32>>,
 }
@@ -62,17 +73,22 @@ impl Source {
             let mut place = Place { file: None, tab, line: 1, column: 1 };
             while let Some(directive) = directives.next_if(|next| next.range.start < end) {
                 let before = &code[at..directive.range.start];
-                source.push(before, place.clone());
+                source.push(before, at, place.clone());
                 place.line += line_breaks(before.as_bytes());
                 if let Err(cause) = source.include(&directive, tab, &mut read) {
                     let message = format!("cannot include \"{}\": {cause}", directive.name);
                     source.problems.push(Problem { place: place.clone(), message });
+                    let end = source.bytes.len() as u32;
+                    source.problem_spans.push(Span { start: end, end });
                 }
                 at = directive.range.end;
             }
-            source.push(&code[at..end], place);
+            source.push(&code[at..end], at, place);
         }
-        if source.bytes.len() > CODE_LIMIT {
+        if source.is_too_long() {
+            source
+                .problem_spans
+                .insert(0, Span { start: CODE_LIMIT as u32, end: CODE_LIMIT as u32 });
             let message = "the code passes 1 MiB here, the most that a cart may have".into();
             source.problems.insert(0, Problem { place: source.place(CODE_LIMIT as u32), message });
         }
@@ -90,7 +106,7 @@ impl Source {
         tab: usize,
         read: &mut impl FnMut(&str) -> Result<String, String>,
     ) -> Result<(), String> {
-        if self.bytes.len() > CODE_LIMIT {
+        if self.is_too_long() {
             return Err("the code is over 1 MiB already".into());
         }
         let text = read(directive.name)?;
@@ -103,11 +119,17 @@ impl Source {
             None => 0..text.len(),
         };
         let line = 1 + line_breaks(&text.as_bytes()[..range.start]);
-        self.push(&text[range], Place { file: Some(directive.name.into()), tab, line, column: 1 });
+        self.push(
+            &text[range.clone()],
+            range.start,
+            Place { file: Some(directive.name.into()), tab, line, column: 1 },
+        );
         Ok(())
     }
 
-    fn push(&mut self, text: &str, place: Place) {
+    /// `at` is where `text` starts in the code of its file.
+    fn push(&mut self, text: &str, at: usize, place: Place) {
+        self.origins.push(Origin { text: self.text.len()..self.text.len() + text.len(), at });
         self.stretches.push((self.bytes.len(), place));
         self.text.push_str(text);
         self.bytes.extend(p8scii::from_unicode(text));
@@ -134,6 +156,20 @@ impl Source {
     /// What kept the code from being assembled whole.
     pub fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    pub(super) fn problem_spans(&self) -> &[Span] {
+        &self.problem_spans
+    }
+
+    pub(super) fn is_too_long(&self) -> bool {
+        self.bytes.len() > CODE_LIMIT
+    }
+
+    /// How many blanks start the line that holds the byte at `offset`.
+    pub(super) fn indentation_at(&self, offset: u32) -> u32 {
+        let line = &self.bytes[self.line_start(self.line_at(offset)) as usize..];
+        line.iter().take_while(|byte| b" \t".contains(byte)).count() as u32
     }
 
     /// Where the byte at `offset` came from.
@@ -167,9 +203,7 @@ impl Source {
     pub fn place_of_line(&self, line: u32) -> Place {
         // An indented `#include` leaves its indentation before the file's first line.
         let start = self.line_start(line);
-        let indent =
-            self.bytes[start as usize..].iter().take_while(|byte| b" \t".contains(byte)).count();
-        self.place(start + indent as u32)
+        self.place(start + self.indentation_at(start))
     }
 
     /// The line of the whole program for one of an included file or, without a file, of a tab.
