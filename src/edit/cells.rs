@@ -25,24 +25,62 @@ fn measure(text: &str, column: usize) -> Option<(usize, usize)> {
     })
 }
 
-pub fn of(line: &str) -> impl Iterator<Item = Cell> {
-    let (mut at, mut column) = (0, 0);
-    std::iter::from_fn(move || {
-        let (length, width) = measure(&line[at..], column)?;
-        let cell = Cell { bytes: at..at + length, columns: column..column + width };
-        (at, column) = (cell.bytes.end, cell.columns.end);
-        Some(cell)
-    })
+/// Finds columns on a line of any length without walking it.
+#[derive(Default)]
+pub struct Columns {
+    /// The offset and column after each cell that is not one byte and one column.
+    stops: Vec<(usize, usize)>,
 }
 
-pub fn width(line: &str) -> usize {
-    of(line).last().map_or(0, |cell| cell.columns.end)
-}
+impl Columns {
+    pub fn of(line: &str) -> Columns {
+        let (mut stops, mut at, mut column) = (Vec::new(), 0, 0);
+        while let Some(plain) =
+            line.as_bytes()[at..].iter().position(|&byte| byte == b'\t' || byte > 0x7f)
+        {
+            let (length, width) = measure(&line[at + plain..], column + plain).unwrap_or((1, 1));
+            (at, column) = (at + plain + length, column + plain + width);
+            stops.push((at, column));
+        }
+        Columns { stops }
+    }
 
-/// The cell boundary nearest to `column`.
-pub fn offset_near(line: &str, column: f32) -> usize {
-    let middle = |cell: &Cell| (cell.columns.start + cell.columns.end) as f32 / 2.0;
-    of(line).find(|cell| column < middle(cell)).map_or(line.len(), |cell| cell.bytes.start)
+    pub fn column_at(&self, offset: usize) -> usize {
+        let passed = &self.stops[..self.stops.partition_point(|stop| stop.0 <= offset)];
+        passed.last().map_or(offset, |(at, column)| column + offset - at)
+    }
+
+    /// The cells of `line`, from the one that holds `column`.
+    pub fn cells_from<'a>(
+        &self,
+        line: &'a str,
+        column: usize,
+    ) -> impl Iterator<Item = Cell> + use<'a> {
+        let passed = self.stops.partition_point(|stop| stop.1 <= column);
+        let (start, first) = self.stops[..passed].last().copied().unwrap_or_default();
+        // No cell is longer than this, so the skip stays among the plain ones.
+        let plain = self
+            .stops
+            .get(passed)
+            .map_or(line.len(), |next| next.0.saturating_sub(8))
+            .saturating_sub(start);
+        let skipped = plain.min(column - first);
+        let (mut at, mut next) = (start + skipped, first + skipped);
+        let cells = std::iter::from_fn(move || {
+            let (length, width) = measure(&line[at..], next)?;
+            let cell = Cell { bytes: at..at + length, columns: next..next + width };
+            (at, next) = (cell.bytes.end, cell.columns.end);
+            Some(cell)
+        });
+        cells.skip_while(move |cell| cell.columns.end <= column)
+    }
+
+    /// The cell boundary nearest to `column`.
+    pub fn offset_near(&self, line: &str, column: f32) -> usize {
+        let middle = |cell: &Cell| (cell.columns.start + cell.columns.end) as f32 / 2.0;
+        let mut cells = self.cells_from(line, column as usize);
+        cells.find(|cell| column < middle(cell)).map_or(line.len(), |cell| cell.bytes.start)
+    }
 }
 
 pub fn next(text: &str, at: usize) -> usize {
@@ -63,6 +101,14 @@ pub fn snap(text: &str, at: usize) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    fn width(line: &str) -> usize {
+        Columns::of(line).column_at(line.len())
+    }
+
+    fn offset_near(line: &str, column: f32) -> usize {
+        Columns::of(line).offset_near(line, column)
+    }
 
     #[test]
     fn a_glyph_of_two_code_points_is_one_cell() {

@@ -4,14 +4,15 @@ pub mod art;
 pub mod cells;
 pub mod diff;
 mod history;
+pub mod kana;
 pub mod merge;
 pub mod meta;
 mod part;
 mod patch;
 pub mod sound;
 pub mod text;
-pub mod title;
 pub mod tidy;
+pub mod title;
 mod workspace;
 
 pub use history::Step;

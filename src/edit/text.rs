@@ -100,15 +100,6 @@ pub fn functions(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Where `sought` is, in either case. Nothing matches an empty one.
-pub fn matches(text: &str, sought: &str) -> Vec<Range<usize>> {
-    if sought.is_empty() {
-        return Vec::new();
-    }
-    let (text, sought) = (text.to_ascii_lowercase(), sought.to_ascii_lowercase());
-    text.match_indices(&sought).map(|(at, found)| at..at + found.len()).collect()
-}
-
 /// One level of indentation, as this text has it: carts use tabs, one space or two.
 fn indent_unit(text: &str) -> &str {
     let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);
@@ -181,6 +172,27 @@ pub fn duplicate_lines(text: &str, selection: Selection) -> Replacement {
     let copy = format!("\n{}", &text[lines.clone()]);
     let selection = selection.map(|at| at + copy.len());
     Replacement { range: lines.end..lines.end, text: copy, selection }
+}
+
+/// Swaps the selected lines with the one above or below them, if there is one.
+pub fn move_lines(text: &str, selection: Selection, down: bool) -> Replacement {
+    let lines = lines_of(text, selection);
+    let beside = if down {
+        Some(lines.end + 1).filter(|&at| at <= text.len())
+    } else {
+        lines.start.checked_sub(1)
+    };
+    let Some(other) = beside.map(|at| line_at(text, at)) else {
+        return Replacement { range: 0..0, text: String::new(), selection };
+    };
+    let selection =
+        selection.map(|at| if down { at + other.len() + 1 } else { at - other.len() - 1 });
+    let (upper, lower) = if down { (lines, other) } else { (other, lines) };
+    Replacement {
+        range: upper.start..lower.end,
+        text: format!("{}\n{}", &text[lower], &text[upper]),
+        selection,
+    }
 }
 
 fn opens_block(line: &str) -> bool {

@@ -3,7 +3,7 @@
 use super::{Buffer, Edit, Patch, StaleEdit, Step, Workspace};
 use crate::cart::tabs::{self, TAB_BREAK};
 use crate::lang::analysis::Analysis;
-use crate::lang::{Location, Rewrite, Source, rewritten};
+use crate::lang::{Location, Rewrite, rewritten};
 
 impl Buffer {
     pub fn of_file(file: Option<&str>) -> Buffer {
@@ -17,15 +17,6 @@ impl Buffer {
 }
 
 impl Workspace {
-    /// The code with the included files that are loaded.
-    pub fn source(&self) -> Source {
-        Source::assemble(&self.cart().code, |name| {
-            self.text(&Buffer::Include(name.into()))
-                .map(String::from)
-                .ok_or("it cannot be read".into())
-        })
-    }
-
     /// One patch for each file. The rewrites must have been made for the code as it is.
     pub fn rewrite_patches(&self, rewrites: &[Rewrite]) -> Vec<Patch> {
         let patch = |own: &[Rewrite]| {

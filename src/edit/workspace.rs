@@ -61,7 +61,7 @@ impl Workspace {
     /// The code with the includes that are loaded.
     pub fn source(&self) -> Source {
         let text = |name: &str| self.includes.get(name).map(|it| it.text.clone());
-        Source::assemble(&self.cart.code, |name| Ok(text(name).unwrap_or_default()))
+        Source::assemble(&self.cart.code, |name| text(name).ok_or("it cannot be read".into()))
     }
 
     /// Changes whenever that does.

@@ -199,6 +199,7 @@ impl App {
         match request {
             Request::ShowCode(place) => cart.reveal(&Target::Place(&place)),
             Request::ShowArt(layer, area) => cart.reveal(&Target::Art(layer, area)),
+            Request::ShowColour(colour) => cart.reveal(&Target::Colour(colour)),
             Request::ShowSfx(number) => cart.reveal(&Target::Sfx(number)),
             Request::ShowPattern(number) => cart.reveal(&Target::Pattern(number)),
             Request::Perform(command) => self.perform(command),

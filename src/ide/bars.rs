@@ -15,7 +15,7 @@ pub fn menu_bar(app: &mut App, ui: &mut Ui, commands: &mut Vec<Command>) {
     Panel::top("menu bar").frame(frame(ui, 8)).exact_size(40.0).show(ui, |ui| {
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            ui.allocate_ui(vec2(310.0, 26.0), |ui| {
+            ui.allocate_ui(vec2(375.0, 26.0), |ui| {
                 MenuBar::new().ui(ui, |ui| {
                     ui.spacing_mut().button_padding.x = 9.0;
                     for menu in Menu::BAR {
@@ -84,7 +84,7 @@ pub fn status_bar(cart: &OpenCart, ui: &mut Ui, commands: &mut Vec<Command>) {
     Panel::bottom("status bar").frame(frame(ui, 12)).exact_size(28.0).show(ui, |ui| {
         ui.style_mut().override_text_style = Some(egui::TextStyle::Small);
         widgets::from_right(ui, |ui| {
-            commands.extend(cart.meters.ui(ui).then_some(Command::NextWarning));
+            commands.extend(cart.meters.ui(ui).then_some(Command::ShowProblems));
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 file_status(cart, ui);

@@ -9,10 +9,13 @@ use super::settings::{self, Settings};
 pub enum Menu {
     File,
     Edit,
+    Source,
     View,
     Cart,
     Debug,
     Help,
+    /// What else the code editor does.
+    Text,
     /// The art editors' own menu.
     Art,
     /// What their buttons do.
@@ -23,15 +26,17 @@ pub enum Menu {
 }
 
 impl Menu {
-    pub const BAR: [Menu; 6] =
-        [Menu::File, Menu::Edit, Menu::View, Menu::Cart, Menu::Debug, Menu::Help];
-    pub const ALL: [Menu; 10] = [
+    pub const BAR: [Menu; 7] =
+        [Menu::File, Menu::Edit, Menu::Source, Menu::View, Menu::Cart, Menu::Debug, Menu::Help];
+    pub const ALL: [Menu; 12] = [
         Menu::File,
         Menu::Edit,
+        Menu::Source,
         Menu::View,
         Menu::Cart,
         Menu::Debug,
         Menu::Help,
+        Menu::Text,
         Menu::Art,
         Menu::Tools,
         Menu::Sound,
@@ -64,6 +69,9 @@ const CONTROL_SHIFT: Modifiers = CONTROL.plus(SHIFT);
 
 /// On macOS, Alt alone moves the caret by word.
 const SWITCH: Modifiers = if cfg!(target_os = "macos") { ALT.plus(CTRL) } else { ALT };
+const SWITCH_SHIFT: Modifiers = SWITCH.plus(SHIFT);
+const ALT_SHIFT: Modifiers = ALT.plus(SHIFT);
+const CTRL_ALT: Modifiers = CTRL.plus(ALT);
 
 macro_rules! commands {
     ($($menu:ident { $($command:ident $name:literal [$($held:ident $key:ident),*])* })*) => {
@@ -128,15 +136,60 @@ commands! {
     }
     Edit {
         Find "Find…" [CTRL F]
+        FindAndReplace "Replace…" [CTRL H]
         FindNext "Find next" [CTRL G, NONE F3]
         FindPrevious "Find previous" [CTRL_SHIFT G, SHIFT F3]
         GoToLine "Go to line…" [CTRL L]
-        NextWarning "Next warning" [NONE F4]
     }
     Edit {
         ToggleComment "Toggle comment" [CTRL B, CTRL Slash]
         DuplicateLine "Duplicate line" [CTRL D]
+        MoveLinesUp "Move lines up" [ALT_SHIFT ArrowUp, CTRL Num1]
+        MoveLinesDown "Move lines down" [ALT_SHIFT ArrowDown, CTRL Num2]
         NewTab "New code tab" [CTRL T]
+    }
+    Source {
+        GoToDefinition "Go to definition" [NONE F12]
+        FindUses "Find uses" [SHIFT F12]
+        GoToFunction "Go to function…" [CTRL_SHIFT O]
+        GoToMatch "Go to matching bracket" [CTRL Backslash]
+        GoBack "Back" [SWITCH_SHIFT ArrowLeft]
+        GoForward "Forward" [SWITCH_SHIFT ArrowRight]
+    }
+    Source {
+        Complete "Complete" [CONTROL Space]
+        RenameSymbol "Rename…" [NONE F2]
+        QuickFix "Apply the fix or hint" [CTRL Period]
+        FormatCode "Format" [CTRL_SHIFT I]
+    }
+    Source {
+        ShowProblems "Problems" [CTRL_SHIFT M]
+        NextWarning "Next problem" [NONE F4]
+        ShowHints "Token hints" []
+        SaveTokens "Apply every token hint" []
+    }
+    Source {
+        SelectNextAlike "Also select the next alike" [CTRL_SHIFT D]
+        CaretAbove "Add a caret above" [CTRL_ALT ArrowUp]
+        CaretBelow "Add a caret below" [CTRL_ALT ArrowDown]
+    }
+    Source {
+        ToggleFold "Fold or unfold" [CTRL_SHIFT K]
+        FoldAll "Fold all" []
+        UnfoldAll "Unfold all" []
+    }
+    Text {
+        NameTab "Name the tab…" []
+        MoveTabLeft "Move the tab left" []
+        MoveTabRight "Move the tab right" []
+        DeleteTab "Delete the tab" []
+    }
+    Text {
+        ShiftGlyphs "Shift and a letter types a glyph" []
+        PunyMode "Type small capitals" [CTRL P]
+        HiraganaMode "Type hiragana" [CTRL J]
+        KatakanaMode "Type katakana" [CTRL K]
+        ConsoleFont "PICO-8's font" []
     }
     View {
         Palette "Command palette…" [CTRL_SHIFT P]
@@ -297,6 +350,7 @@ commands! {
     }
     Help {
         Shortcuts "Keyboard shortcuts" [NONE F1]
+        ApiHelp "API reference" [CTRL U]
     }
 }
 

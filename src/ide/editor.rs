@@ -1,5 +1,7 @@
 //! What the shell asks of an editor, and what it gives one.
 
+use std::sync::Arc;
+
 use egui::Ui;
 
 use super::cartridge::Cartridge;
@@ -10,14 +12,22 @@ use super::notices::Notices;
 use crate::console::CartError;
 use crate::edit::art::{Area, Layer};
 use crate::edit::{Edit, Step, Workspace};
-use crate::lang::{Place, Problem};
+use crate::lang::Place;
+use crate::lang::analysis::Analysis;
 
 /// The editors of a cart just opened, in the order of their tabs. One that caches anything takes
 /// `workspace.follow()` here.
-pub fn all(ctx: &egui::Context, _workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
+pub fn all(ctx: &egui::Context, workspace: &mut Workspace) -> Vec<Box<dyn Editor>> {
     let [sprites, map] = super::art::editors(ctx);
     let [sfx, music] = super::sound::editors(ctx);
-    vec![Box::new(CodeEditor::new(ctx)), sprites, map, sfx, music, Box::new(Cartridge::default())]
+    vec![
+        Box::new(CodeEditor::new(ctx, workspace)),
+        sprites,
+        map,
+        sfx,
+        music,
+        Box::new(Cartridge::default()),
+    ]
 }
 
 /// An editor keeps only view state. It reads the cart from the workspace each frame.
@@ -54,13 +64,21 @@ pub trait Editor {
     /// and Paste are then not performed, but arrive in `ui` as egui's events.
     fn can(&self, command: Command) -> bool;
 
+    /// Whether a command that switches something has it on.
+    fn is_on(&self, _command: Command) -> bool {
+        false
+    }
+
     fn perform(&mut self, command: Command, bench: &mut Bench);
 
     /// Takes what there is to show of the run, before each frame in which it is in view.
     fn show_run(&mut self, _run: &RunView) {}
 
-    /// Takes what there is to warn of in the code, a moment after each change.
-    fn warn(&mut self, _warnings: &[Problem]) {}
+    /// Takes the analysis of the code, in each frame that has one of the code as it is.
+    fn learn(&mut self, _analysis: &Arc<Analysis>) {}
+
+    /// Another editor is about to take its place.
+    fn leave(&mut self) {}
 
     /// The sfx or pattern that it has open.
     fn sound(&self) -> Option<crate::synth::Cue> {
@@ -74,6 +92,7 @@ pub trait Editor {
 pub enum Request {
     ShowCode(Place),
     ShowArt(Layer, Area),
+    ShowColour(u8),
     ShowSfx(u8),
     ShowPattern(u8),
     /// A command of the shell's, from a button in the editor.
@@ -95,6 +114,7 @@ pub enum Target<'a> {
     },
     Place(&'a Place),
     Art(Layer, Area),
+    Colour(u8),
     Sfx(u8),
     Pattern(u8),
     /// The cart runs again, so the last error no longer holds.

@@ -10,11 +10,17 @@ use egui::{
 use crate::cart::{font, p8scii};
 
 const STRONG: &str = "strong";
+const CONSOLE: &str = "console";
 /// The monospace font's advance, as a share of its size.
 pub const MONOSPACE_ADVANCE: f32 = 0.6;
 
 pub fn strong(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name(STRONG.into()))
+}
+
+/// PICO-8's own, on the grid of the monospace font.
+pub fn console(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(CONSOLE.into()))
 }
 
 pub fn install(ctx: &Context) {
@@ -37,6 +43,7 @@ pub fn install(ctx: &Context) {
         (FontFamily::Proportional, ["text", "icons"]),
         (FontFamily::Name(STRONG.into()), [STRONG, "icons"]),
         (FontFamily::Monospace, ["code", "text"]),
+        (FontFamily::Name(CONSOLE.into()), ["code", "text"]),
     ] {
         fonts.families.insert(family, names.map(String::from).into());
     }
@@ -44,7 +51,12 @@ pub fn install(ctx: &Context) {
 
     // In code every glyph is the console's. Prose keeps its own ellipsis and bullet.
     let in_code = GlyphRasterizer::new("glyphs in code", |request| {
-        (*request.family == FontFamily::Monospace).then(|| console_glyph(request))?
+        let is_console = matches!(request.family, FontFamily::Name(name) if **name == *CONSOLE);
+        match *request.cluster.as_bytes() {
+            [plain @ b'!'..=b'~'] if is_console => Some(draw(plain, request)),
+            _ => (is_console || *request.family == FontFamily::Monospace)
+                .then(|| console_glyph(request))?,
+        }
     });
     ctx.add_glyph_rasterizer(in_code.with_priority(FontPriority::Highest));
     ctx.add_glyph_rasterizer(GlyphRasterizer::new("glyphs in prose", console_glyph));
@@ -53,6 +65,10 @@ pub fn install(ctx: &Context) {
 fn console_glyph(request: &GlyphRasterizerRequest) -> Option<RasterizedGlyph> {
     // The first sixteen are control codes, which have no picture.
     let (glyph, _) = p8scii::leading_glyph(request.cluster).filter(|&(glyph, _)| glyph >= 16)?;
+    Some(draw(glyph, request))
+}
+
+fn draw(glyph: u8, request: &GlyphRasterizerRequest) -> RasterizedGlyph {
     let width = font::advance(glyph) - 1;
     let columns = if glyph >= 128 { 2.0 } else { 1.0 };
     let advance_px = columns * MONOSPACE_ADVANCE * request.font_size_px;
@@ -68,5 +84,5 @@ fn console_glyph(request: &GlyphRasterizerRequest) -> Option<RasterizedGlyph> {
         offset_px: vec2(((advance_px - size[0] as f32) / 2.0).round(), -(size[1] as f32)),
         is_color: false,
     };
-    Some(RasterizedGlyph { bitmap, advance_px })
+    RasterizedGlyph { bitmap, advance_px }
 }

@@ -2,6 +2,7 @@
 
 pub const ALERT: &str = "\u{e077}";
 pub const APPLY: &str = "\u{e1b4}";
+pub const BACK: &str = "\u{e048}";
 pub const BRUSH: &str = "\u{e1d3}";
 pub const BUCKET: &str = "\u{e2e6}";
 pub const CAMERA: &str = "\u{e064}";
@@ -72,3 +73,4 @@ pub const TILED: &str = "\u{e146}";
 pub const TRASH: &str = "\u{e18e}";
 pub const UP: &str = "\u{e04a}";
 pub const WAVE: &str = "\u{e55b}";
+pub const WARNING: &str = "\u{e193}";

@@ -1,35 +1,65 @@
-//! The code's size against PICO-8's three limits, and syntax that PICO-8 has dropped.
+//! The code's size against PICO-8's three limits, and its analysis, which both follow a pause in typing.
+
+use std::sync::Arc;
 
 use egui::{Context, Rect, RichText, Sense, Ui, vec2};
 
 use super::task::Task;
-use super::theme;
+use super::{icons, theme};
 use crate::cart::compressed_size;
 use crate::cart::layout::{CHAR_LIMIT, COMPRESSED_LIMIT, TOKEN_LIMIT};
-use crate::lang::{self, Problem, Source};
+use crate::lang::Source;
+use crate::lang::analysis::{Analysis, Severity};
 
-/// Compressing waits for a pause in typing this long.
 const PAUSE_SECONDS: f64 = 0.25;
 const NEARLY_FULL: f32 = 0.9;
+
+/// Something that another thread works out from the code. The last result shows until the next.
+struct Slow<T> {
+    last: Option<T>,
+    due_at: Option<f64>,
+    task: Option<Task<T>>,
+}
+
+impl<T> Default for Slow<T> {
+    fn default() -> Self {
+        Slow { last: None, due_at: None, task: None }
+    }
+}
+
+impl<T: Send + 'static> Slow<T> {
+    fn keep_up(
+        &mut self,
+        ctx: &Context,
+        source: &Source,
+        work: impl FnOnce(Source) -> T + Send + 'static,
+    ) {
+        if let Some(result) = self.task.as_ref().and_then(Task::result) {
+            (self.last, self.task) = (Some(result), None);
+        }
+        let Some(time) = self.due_at.filter(|_| self.task.is_none()) else { return };
+        if time > ctx.time() && self.last.is_some() {
+            return ctx.request_repaint_after_secs((time - ctx.time()) as f32);
+        }
+        let source = source.clone();
+        (self.task, self.due_at) = (Some(Task::spawn(ctx, move || work(source))), None);
+    }
+}
 
 #[derive(Default)]
 pub struct Meters {
     source: Source,
     tokens: usize,
     version: u8,
-    old_syntax: Vec<Problem>,
-    /// The last size worked out, which shows until the next is.
-    compressed: Option<usize>,
-    compress_at: Option<f64>,
-    compressing: Option<Task<(Option<usize>, Vec<Problem>)>>,
+    compressed: Slow<Option<usize>>,
+    analysis: Slow<Arc<Analysis>>,
 }
 
 impl Meters {
     pub fn count(&mut self, ctx: &Context, source: Source, version: u8) {
-        self.version = version;
-        self.tokens = source.tokens();
-        self.source = source;
-        self.compress_at = Some(ctx.time() + PAUSE_SECONDS);
+        (self.tokens, self.source, self.version) = (source.tokens(), source, version);
+        let due_at = Some(ctx.time() + PAUSE_SECONDS);
+        (self.compressed.due_at, self.analysis.due_at) = (due_at, due_at);
         ctx.request_repaint();
     }
 
@@ -37,33 +67,23 @@ impl Meters {
         &self.source
     }
 
-    pub fn old_syntax(&self) -> &[Problem] {
-        &self.old_syntax
+    /// `None` if the code has changed since the last.
+    pub fn current_analysis(&self) -> Option<&Arc<Analysis>> {
+        let Slow { last, due_at, task } = &self.analysis;
+        last.as_ref().filter(|_| due_at.is_none() && task.is_none())
     }
 
     pub fn keep_up(&mut self, ctx: &Context) {
-        if let Some(found) = self.compressing.as_ref().and_then(Task::result) {
-            ((self.compressed, self.old_syntax), self.compressing) = (found, None);
-        }
-        let Some(time) = self.compress_at.filter(|_| self.compressing.is_none()) else { return };
-        if time > ctx.time() {
-            return ctx.request_repaint_after_secs((time - ctx.time()) as f32);
-        }
-        let (source, version) = (self.source.clone(), self.version);
-        self.compressing = Some(Task::spawn(ctx, move || {
-            let old_syntax = lang::parse(source.bytes(), version, &[]).old_syntax;
-            (
-                compressed_size(source.bytes()),
-                old_syntax.into_iter().map(|it| source.locate(it)).collect(),
-            )
-        }));
-        self.compress_at = None;
+        let version = self.version;
+        self.analysis
+            .keep_up(ctx, &self.source, move |source| Arc::new(Analysis::of_cart(source, version)));
+        self.compressed.keep_up(ctx, &self.source, |source| compressed_size(source.bytes()));
     }
 
-    /// From right to left. Returns whether the warning of old syntax was clicked.
+    /// From right to left. Returns whether the count of problems was clicked.
     pub fn ui(&self, ui: &mut Ui) -> bool {
         let chars = self.source.chars();
-        let compressed = self.compressed.filter(|_| chars <= CHAR_LIMIT);
+        let compressed = self.compressed.last.flatten().filter(|_| chars <= CHAR_LIMIT);
         let too_long = chars > CHAR_LIMIT;
         meter(ui, "Compressed", compressed, COMPRESSED_LIMIT, too_long);
         meter(ui, "Characters", Some(chars), CHAR_LIMIT, false);
@@ -72,10 +92,22 @@ impl Meters {
             let text = RichText::new("Not all counted").color(theme::colours(ui).error);
             ui.label(text).on_hover_text(problem.to_string());
         }
-        self.old_syntax.first().is_some_and(|problem| {
-            let text = RichText::new("Old syntax").color(theme::colours(ui).warning);
-            ui.link(text).on_hover_text(problem.to_string()).clicked()
-        })
+        let (colours, mut is_clicked) = (theme::colours(ui), false);
+        for (severity, icon, noun, colour) in [
+            (Severity::Warning, icons::WARNING, "warning", colours.warning),
+            (Severity::Error, icons::ALERT, "error", colours.error),
+        ] {
+            let count = self.analysis.last.as_ref().map_or(0, |it| it.count(severity));
+            if count > 0 {
+                let name = format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+                let link = ui.link(RichText::new(format!("{icon} {count}")).color(colour));
+                is_clicked |= link
+                    .accessible_name(&name)
+                    .on_hover_text(format!("{name}; click for the list"))
+                    .clicked();
+            }
+        }
+        is_clicked
     }
 }
 

@@ -39,13 +39,6 @@ pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | 30 | 31 | 128..)
 }
 
-/// Whether `text` is one name and no keyword.
-pub fn is_name(text: &[u8]) -> bool {
-    text.first().is_some_and(|first| !first.is_ascii_digit())
-        && text.iter().all(|&byte| is_name_byte(byte))
-        && Kind::of_word(text) == Kind::Name
-}
-
 impl<'a> Lexer<'a> {
     pub fn new(code: &'a [u8], dialect: Dialect) -> Self {
         Lexer { code, at: 0, dialect }

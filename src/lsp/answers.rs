@@ -167,10 +167,7 @@ pub fn lenses(view: &View, _: CodeLensParams) -> Answer<Vec<CodeLens>> {
     };
     let total = analysis.tokens_in(Span { start: 0, end: u32::MAX });
     let parts = tabs::ranges(&view.file.code).into_iter().filter_map(|range| {
-        let span = Span {
-            start: source.offset_of(view.name, range.start)?,
-            end: source.offset_of(view.name, range.end)?,
-        };
+        let span = source.extent(view.name, range.clone())?;
         let part = if view.name.is_some() { "file" } else { "tab" };
         let title = format!(
             "{} tokens in this {part}, {total} of {TOKEN_LIMIT} in the cart",

@@ -3,9 +3,9 @@
 mod art;
 mod durability;
 mod files;
+mod language;
 mod midi;
 mod midi_file;
-mod language;
 mod modules;
 mod release;
 mod run;

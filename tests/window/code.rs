@@ -152,7 +152,8 @@ fn find_goes_through_every_tab_and_gives_the_keyboard_back() {
 #[test]
 fn the_list_of_functions_and_alt_arrows_move_the_caret() {
     let mut ide = Ide::with_code("function first() end\n\nfunction second() end");
-    ide.click("second");
+    ide.wait_for("second: 3 tokens");
+    ide.click("second: 3 tokens, never used");
     assert!(ide.shows("Line 3, column 10"));
     ide.chord(Modifiers::ALT, Key::ArrowUp);
     assert!(ide.shows("Line 1, column 10"));

@@ -7,10 +7,12 @@ mod export;
 mod files;
 mod game;
 mod harness;
+mod insight;
 mod live;
 mod outside_editor;
 #[cfg(target_os = "linux")]
 mod page;
+mod programmer;
 mod real;
 mod recovery;
 mod settings;

@@ -143,12 +143,14 @@ fn old_syntax_is_warned_of_until_it_is_gone() {
         "game.p8",
         "pico-8 cartridge\nversion 16\n__lua__\na=1\n-->8\n\nb=1e3\n",
     )]);
-    ide.wait_for("Old syntax");
-    ide.click("Old syntax");
+    ide.wait_for("1 warning");
+    ide.click("1 warning");
+    ide.choose("Problems (1)", "PICO-8 0.2.7 refuses");
     assert!(ide.page() == "\nb=1e3" && ide.shows("Line 2,"));
+    ide.press(Key::Home);
     ide.type_text("--");
     eventually("the warning to go", || {
         ide.settle();
-        !ide.shows("Old syntax")
+        !ide.shows("1 warning")
     });
 }

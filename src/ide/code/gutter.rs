@@ -1,6 +1,6 @@
 //! The run in the code: breakpoints, the line that it stopped at, heat, and names to look into.
 
-use egui::{CursorIcon, Id, Painter, Pos2, Rect, Role, Sense, Shape, Ui, WidgetInfo, pos2, vec2};
+use egui::{CursorIcon, Id, Painter, Rect, Role, Sense, Shape, Ui, WidgetInfo, pos2, vec2};
 
 use super::grid::Grid;
 use super::page::Page;
@@ -88,11 +88,8 @@ pub fn paint_marks(
 }
 
 /// With the fields that lead to it, as in `p.dy`.
-pub fn name_under(grid: &Grid, page: &Page, point: Pos2) -> Option<String> {
-    let (row, column) = grid.place(point);
-    page.lines.all().get(row).filter(|line| (0.0..line.width as f32).contains(&column))?;
-    let (code, word) =
-        (page.text(), text::word_at(page.text(), page.lines.offset_near(row, column - 0.5)));
+pub fn name_at(code: &str, at: usize) -> Option<String> {
+    let word = text::word_at(code, at);
     let lead = code[..word.start]
         .trim_end_matches(|it: char| it.is_alphanumeric() || it == '_' || it == '.');
     let name = code[lead.len()..word.end].rsplit("..").next()?;

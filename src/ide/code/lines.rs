@@ -18,6 +18,7 @@ pub struct Line {
     /// Without the line feed.
     pub bytes: Range<usize>,
     pub width: usize,
+    pub columns: cells::Columns,
     /// Until the line is coloured again, its old spans, moved along with the text.
     pub spans: Vec<Span>,
     exit: Option<State>,
@@ -57,13 +58,14 @@ impl Lines {
     }
 
     pub fn column_at(&self, offset: usize) -> usize {
-        cells::width(&self.text[self.lines[self.row_at(offset)].bytes.start..offset])
+        let line = &self.lines[self.row_at(offset)];
+        line.columns.column_at(offset - line.bytes.start)
     }
 
     /// The offset nearest to a place on the grid.
     pub fn offset_near(&self, row: usize, column: f32) -> usize {
         let row = row.min(self.lines.len() - 1);
-        self.lines[row].bytes.start + cells::offset_near(self.text_of(row), column)
+        self.lines[row].bytes.start + self.lines[row].columns.offset_near(self.text_of(row), column)
     }
 
     /// Takes in the text as it is now. If that changed, returns where each old offset went.
@@ -155,7 +157,14 @@ fn split(text: &str, bytes: Range<usize>, spans: &[Span]) -> Vec<Line> {
         let first = spans.partition_point(|span| span.start <= bytes.start).saturating_sub(1);
         let own = spans[first..].iter().take_while(|span| span.start < bytes.end);
         let own = own.map(|span| Span { start: span.start.saturating_sub(bytes.start), ..*span });
-        Line { spans: own.collect(), width: cells::width(line), bytes, ..Line::default() }
+        let columns = cells::Columns::of(line);
+        Line {
+            spans: own.collect(),
+            width: columns.column_at(line.len()),
+            columns,
+            bytes,
+            ..Line::default()
+        }
     });
     lines.collect()
 }

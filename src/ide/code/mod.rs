@@ -1,37 +1,56 @@
 //! The code editor. It lays out only the rows and columns that are visible.
 
+mod ask;
+mod drawer;
+mod editing;
 mod find;
+mod folds;
+mod glyphs;
 mod grid;
 mod gutter;
+mod hover;
+mod insight;
 mod keys;
 mod lines;
+mod navigate;
+mod notes;
+mod outline;
 mod page;
+mod perform;
+mod search;
 mod strip;
+mod suggest;
 mod syntax;
 mod view;
 
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use egui::{Event, Id, ImeEvent, Key, ScrollArea, Ui};
+use egui::{Align2, CursorIcon, Id, InnerResponse, PointerButton, Pos2, Response, Ui};
 
-use self::find::{Finder, Seek};
-use self::keys::Change;
+use self::ask::Ask;
+use self::drawer::{Drawer, Shelf};
+use self::find::Finder;
+use self::glyphs::Mode;
+use self::grid::Grid;
+use self::hover::Hover;
+use self::outline::Outline;
 use self::page::{Page, Scroll};
+use self::suggest::Suggestions;
 use self::syntax::Syntax;
 use self::view::View;
 use super::commands::Command;
 use super::editor::{Bench, Editor, Request, Target, hold_focus};
 use super::live::RunView;
-use super::{icons, theme, widgets};
-use crate::cart::tabs;
-use crate::edit::{Buffer, Edit, Patch, Selection, Step, Workspace, text};
-use crate::lang::{Place, Problem};
+use super::{icons, settings, theme, widgets};
+use crate::cart::{p8scii, tabs};
+use crate::edit::{Buffer, Patch, Selection, Workspace, text};
+use crate::lang::analysis::Analysis;
+use crate::lang::{Location, Place, Source, count_tokens};
 
-/// A pause in typing this long starts a new undo step.
-const BURST_SECONDS: f64 = 1.5;
 /// How often to look for colours from the other thread.
 const COLOUR_POLL: Duration = Duration::from_millis(30);
 
@@ -71,13 +90,31 @@ pub struct CodeEditor {
     finder: Finder,
     theme: Arc<theme::Theme>,
     syntax: Arc<Syntax>,
-    warnings: Vec<Problem>,
+    ctx: egui::Context,
+    changes: Receiver<Patch>,
+    analysis: Arc<Analysis>,
+    /// Counts the analyses, so that what is made from one is made once.
+    serial: usize,
+    /// Whether the code is still as it was analysed.
+    is_current: bool,
+    tab_count: usize,
+    back: Vec<Location>,
+    forward: Vec<Location>,
+    outline: Outline,
+    drawer: Drawer,
+    suggestions: Suggestions,
+    hover: Option<Hover>,
+    asking: Option<Ask>,
+    mode: Option<Mode>,
+    /// What has been typed of the next kana.
+    romaji: String,
+    request: Option<Request>,
     run: RunView,
     last_typed: f64,
 }
 
 impl CodeEditor {
-    pub fn new(ctx: &egui::Context) -> CodeEditor {
+    pub fn new(ctx: &egui::Context, workspace: &mut Workspace) -> CodeEditor {
         CodeEditor {
             current: PageId { buffer: Buffer::Code, tab: 0 },
             page: Page { scroll: Some(Scroll::Barely), ..Page::default() },
@@ -88,7 +125,22 @@ impl CodeEditor {
             finder: Finder::default(),
             theme: theme::of(ctx),
             syntax: Arc::new(Syntax::new(&theme::of(ctx))),
-            warnings: Vec::new(),
+            ctx: ctx.clone(),
+            changes: workspace.follow(),
+            analysis: Arc::new(Analysis::of_cart(Source::default(), workspace.cart().version)),
+            serial: 0,
+            is_current: false,
+            tab_count: 1,
+            back: Vec::new(),
+            forward: Vec::new(),
+            outline: Outline::default(),
+            drawer: Drawer::default(),
+            suggestions: Suggestions::default(),
+            hover: None,
+            asking: None,
+            mode: None,
+            romaji: String::new(),
+            request: None,
             run: RunView::default(),
             last_typed: 0.0,
         }
@@ -98,13 +150,19 @@ impl CodeEditor {
     fn turn_to(&mut self, mut id: PageId, workspace: &Workspace) {
         let count = page_ranges(&id.buffer, workspace).len();
         id.tab = id.tab.min(count - 1);
+        self.tab_count = count;
         if id != self.current {
+            (self.suggestions, self.hover) = Default::default();
             let fresh = || Page { scroll: Some(Scroll::Barely), ..Page::default() };
             let page = self.others.remove(&id).unwrap_or_else(fresh);
             let left = std::mem::replace(&mut self.current, id);
             self.others.insert(left, std::mem::replace(&mut self.page, page));
         }
-        self.page.follow(self.current.locate(workspace).1);
+        let (text, length) = (self.current.locate(workspace).1, self.page.text().len());
+        self.page.follow(text);
+        if text.len() != length {
+            self.hover = None;
+        }
     }
 
     fn catch_up(&mut self, workspace: &Workspace) {
@@ -123,47 +181,6 @@ impl CodeEditor {
         let tab = tabs.partition_point(|tab| tab.end < selection.head).min(tabs.len() - 1);
         self.turn_to(PageId { buffer, tab }, workspace);
         self.page.select(selection.map(|at| at.saturating_sub(tabs[tab].start)), scroll);
-    }
-
-    fn change(&mut self, Change { name, step, replacement }: Change, bench: &mut Bench) {
-        let (start, text) = self.current.locate(bench.workspace);
-        let buffer = self.current.buffer.clone();
-        let at = start + replacement.range.start;
-        let patch = Patch::of_text(buffer.clone(), at, &text[replacement.range], &replacement.text);
-        let selections =
-            [self.page.selection, replacement.selection].map(|it| it.map(|at| start + at));
-        bench.apply(Edit { selections: Some(selections), ..Edit::new(name, patch) }, step);
-        self.select(buffer, selections[1], Scroll::WithMargin, bench.workspace);
-    }
-
-    fn handle(&mut self, event: &Event, ui: &Ui, bench: &mut Bench) {
-        match event {
-            Event::Copy | Event::Cut => {
-                ui.copy_text(self.page.text()[keys::copied(&self.page)].into())
-            }
-            Event::Ime(ImeEvent::Preedit { text, .. }) => self.view.composition.clone_from(text),
-            Event::Ime(ImeEvent::Commit(_)) => self.view.composition.clear(),
-            // While an input method composes, the keys are its own.
-            Event::Key { .. } if !self.view.composition.is_empty() => return,
-            Event::Key { key: Key::Enter, pressed: true, .. } => {
-                if let Some(replacement) = text::align_closer(self.page.text(), self.page.selection)
-                {
-                    self.change(Change { name: "Typing", step: Step::Open, replacement }, bench);
-                }
-            }
-            &Event::Key { key, pressed: true, modifiers, .. }
-                if keys::move_caret(&mut self.page, key, modifiers) =>
-            {
-                bench.workspace.close_step()
-            }
-            _ => {}
-        }
-        if let Some(change) = keys::change(event, &self.page) {
-            if ui.time() - std::mem::replace(&mut self.last_typed, ui.time()) > BURST_SECONDS {
-                bench.workspace.close_step();
-            }
-            self.change(change, bench);
-        }
     }
 
     fn follow_theme(&mut self, ctx: &egui::Context) {
@@ -187,35 +204,76 @@ impl CodeEditor {
         (place.line as usize).checked_sub(1).filter(|_| is_here)
     }
 
-    fn warnings_in_view(&self) -> Vec<(usize, String)> {
-        self.warnings
-            .iter()
-            .filter_map(|it| Some((self.row_of(&it.place)?, it.message.clone())))
-            .collect()
+    /// With Ctrl held, what a click would follow is underlined.
+    fn offer_link(&self, ui: &Ui, grid: &Grid) {
+        let Some(at) = self
+            .view
+            .pointed
+            .filter(|_| self.is_current && ui.input(|input| input.modifiers.command))
+        else {
+            return;
+        };
+        let leads_on = self.analysed_offset(at).is_some_and(|it| {
+            self.analysis.name_at(it).is_some_and(|name| it < name.end)
+                || self.analysis.asset_at(it).is_some()
+        });
+        if let Some(rect) =
+            grid.first_rect(&self.page, &text::word_at(self.page.text(), at)).filter(|_| leads_on)
+        {
+            ui.painter().hline(
+                rect.x_range(),
+                rect.bottom() - 2.0,
+                (1.0, theme::colours(ui).accent),
+            );
+            ui.set_cursor_icon(CursorIcon::PointingHand);
+        }
     }
 
-    fn add_tab(&mut self, bench: &mut Bench) {
-        let end = bench.workspace.cart().code.len();
-        let selections = [end, end + tabs::TAB_BREAK.len()].map(Selection::caret);
-        let patch = Patch::of_text(Buffer::Code, end, "", tabs::TAB_BREAK);
-        bench.apply(
-            Edit { selections: Some(selections), ..Edit::new("New tab", patch) },
-            Step::Whole,
-        );
-        self.select(Buffer::Code, selections[1], Scroll::WithMargin, bench.workspace);
+    /// What the pointer does beyond selecting, and the cards that lie over the text.
+    fn over_text(&mut self, ui: &Ui, response: &Response, grid: &Grid, bench: &mut Bench) {
+        use Command::*;
+        self.offer_link(ui, grid);
+        response.context_menu(|ui| {
+            self.menu(
+                ui,
+                &[GoToDefinition, FindUses, RenameSymbol, QuickFix, ApiHelp, FormatCode],
+                bench,
+            )
+        });
+        let caret = grid.caret_rect(&self.page);
+        if bench.has_keyboard && grid.frame.intersects(caret) && self.asking.is_none() {
+            self.suggestions_ui(ui, caret, grid.cell.x, bench);
+        }
+        if self.asking.is_none() && !egui::Popup::is_any_open(ui) {
+            self.hover_ui(ui, grid, bench);
+        }
+        self.ask_ui(ui, grid.frame, caret, bench);
+        if let Some(at) = self.view.followed.take() {
+            self.hover = None;
+            self.go_to_definition(at, bench);
+        }
+        for (button, is_back) in [(PointerButton::Extra1, true), (PointerButton::Extra2, false)] {
+            if response.clicked_by(button) {
+                self.retrace(is_back, bench.workspace);
+            }
+        }
     }
+}
 
-    fn cycle_tabs(&mut self, forward: bool, workspace: &mut Workspace) {
-        let mut pages = strip::pages(workspace);
-        let at = pages.iter().position(|id| *id == self.current).unwrap_or(0);
-        let next = (at + if forward { 1 } else { pages.len() - 1 }) % pages.len();
-        self.choose(pages.swap_remove(next), workspace);
-    }
-
-    fn choose(&mut self, id: PageId, workspace: &mut Workspace) {
-        workspace.close_step();
-        self.turn_to(id, workspace);
-    }
+/// A raised box over the code, which takes no keys.
+fn card<R>(
+    ui: &Ui,
+    name: &str,
+    pivot: Align2,
+    at: Pos2,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> InnerResponse<R> {
+    let area = egui::Area::new(Id::unique(name)).order(egui::Order::Foreground).fade_in(false);
+    area.pivot(pivot).fixed_pos(at).show(ui, |ui| {
+        ui.style_mut().interaction.selectable_labels = false;
+        ui.spacing_mut().item_spacing.y = 5.0;
+        egui::Frame::popup(ui.style()).inner_margin(8).show(ui, contents).inner
+    })
 }
 
 impl Editor for CodeEditor {
@@ -229,35 +287,15 @@ impl Editor for CodeEditor {
 
     fn navigator(&mut self, ui: &mut Ui, bench: &mut Bench) {
         self.catch_up(bench.workspace);
-        widgets::header(ui, |ui| widgets::caption(ui, "Functions"));
-        let functions: Vec<_> = text::functions(self.page.text()).collect();
-        if functions.is_empty() {
-            return widgets::hint(ui, "Functions that you declare in this tab are listed here.");
-        }
-        let row_of = |at| self.page.lines.row_at(at);
-        let caret_row = row_of(self.page.selection.head);
-        let above_caret = functions.partition_point(|&(at, _)| row_of(at) <= caret_row);
-        let mut chosen = None;
-        ui.spacing_mut().item_spacing.y = 0.0;
-        let list = ScrollArea::vertical().auto_shrink(false).content_margin(6);
-        list.show_rows(ui, widgets::ROW_HEIGHT, functions.len(), |ui, visible| {
-            for index in visible {
-                let (at, name) = functions[index];
-                let line = (row_of(at) + 1).to_string();
-                if widgets::row(ui, name, &line, index + 1 == above_caret).clicked() {
-                    chosen = Some(at);
-                }
-            }
-        });
-        if let Some(at) = chosen {
-            bench.workspace.close_step();
-            self.page.select(Selection::caret(at), Scroll::Centred);
-        }
+        self.take_notes(bench.workspace);
+        self.outline_ui(ui, bench);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
         self.catch_up(bench.workspace);
-        let focused = bench.has_keyboard && !self.finder.has_keyboard;
+        let is_elsewhere =
+            |it: &Self| it.finder.has_keyboard || it.drawer.has_keyboard || it.asking.is_some();
+        let focused = bench.has_keyboard && !is_elsewhere(self);
         let before = (self.current.clone(), self.page.selection);
         if focused {
             for event in ui.input(|input| input.events.clone()) {
@@ -269,7 +307,8 @@ impl Editor for CodeEditor {
         widgets::header(ui, |ui| self.strip(ui, bench));
         self.find_bar(ui, bench);
         self.follow_theme(ui);
-        self.page.warnings = self.warnings_in_view();
+        self.drawer_ui(ui, bench);
+        self.take_notes(bench.workspace);
         self.page.marks = self
             .run
             .marks
@@ -279,24 +318,19 @@ impl Editor for CodeEditor {
         if !self.page.lines.colour(&self.syntax) {
             ui.request_repaint_after(COLOUR_POLL);
         }
-        let response = self.view.ui(
-            ui,
-            &mut self.page,
-            Id::unique(&self.current),
-            self.finder.marked(),
-            focused,
-        );
-        if let Some(value) = self.view.hovered.as_ref().and_then(|name| self.run.value_of(name)) {
-            response.clone().on_hover_ui_at_pointer(|ui| _ = ui.monospace(value));
-        }
+        let matches = self.finder.marked(&self.current, self.page.text());
+        let (response, grid) =
+            self.view.ui(ui, &mut self.page, Id::unique(&self.current), matches, focused);
         let pressed = response.is_pointer_button_down_on() || response.clicked();
         if pressed {
             bench.workspace.close_step();
+            (self.suggestions, self.hover) = Default::default();
         }
-        if pressed || focused && !self.finder.has_keyboard {
+        if pressed || focused && !is_elsewhere(self) {
             self.finder.has_keyboard = false;
             hold_focus(ui, View::id());
         }
+        self.over_text(ui, &response, &grid, bench);
         // The navigator and the status bar were drawn before this frame's keys.
         if before != (self.current.clone(), self.page.selection) {
             ui.request_repaint();
@@ -305,45 +339,38 @@ impl Editor for CodeEditor {
 
     fn status(&self) -> String {
         let (row, column) = self.page.caret();
-        format!("Line {}, column {}", row + 1, column + 1)
+        let mut status = format!("Line {}, column {}", row + 1, column + 1);
+        let selected = self
+            .page
+            .selections()
+            .map(|it| &self.page.text()[it.range()])
+            .filter(|it| !it.is_empty());
+        if let Some(tokens) =
+            selected.map(|it| count_tokens(&p8scii::from_unicode(it))).reduce(|a, b| a + b)
+        {
+            status = format!("{} selected · {status}", navigate::counted(tokens, "token"));
+        }
+        if !self.page.extra.is_empty() {
+            status += &format!(" · {} carets", self.page.extra.len() + 1);
+        }
+        self.mode.map_or(status.clone(), |mode| format!("Typing {} · {status}", mode.name()))
     }
 
     fn can(&self, command: Command) -> bool {
-        use Command::*;
+        self.can_do(command)
+    }
+
+    fn is_on(&self, command: Command) -> bool {
         match command {
-            ToggleBreakpoint => true,
-            Cut | Copy | Paste | NewTab | NextTab | PreviousTab | Find | GoToLine => true,
-            SelectAll | ToggleComment | DuplicateLine => !self.finder.has_keyboard,
-            FindNext | FindPrevious => self.finder.has_query(),
-            _ => false,
+            Command::ShiftGlyphs => settings::of(&self.ctx).shift_glyphs,
+            Command::ConsoleFont => settings::of(&self.ctx).console_font,
+            Command::ShowHints => self.drawer.open == Some(Shelf::Hints),
+            _ => self.mode.is_some() && self.mode == Mode::of(command),
         }
     }
 
     fn perform(&mut self, command: Command, bench: &mut Bench) {
-        self.catch_up(bench.workspace);
-        let (text, selection) = (self.page.text(), self.page.selection);
-        let tool = match command {
-            Command::ToggleComment => text::toggle_comment,
-            Command::DuplicateLine => text::duplicate_lines,
-            Command::Find => return self.finder.open_to_find(&text[selection.range()]),
-            Command::GoToLine => return self.finder.open_to_go(),
-            Command::FindNext => return self.find(Seek::Next, bench.workspace),
-            Command::FindPrevious => return self.find(Seek::Previous, bench.workspace),
-            Command::ToggleBreakpoint => {
-                self.view.gutter_click =
-                    Some(gutter::Click { row: self.page.caret().0, asks_condition: false });
-                return;
-            }
-            Command::NewTab => return self.add_tab(bench),
-            Command::NextTab => return self.cycle_tabs(true, bench.workspace),
-            Command::PreviousTab => return self.cycle_tabs(false, bench.workspace),
-            Command::SelectAll => {
-                self.page.selection = (0..text.len()).into();
-                return bench.workspace.close_step();
-            }
-            _ => return,
-        };
-        self.change(Change::whole(command.name(), tool(text, selection)), bench);
+        self.carry_out(command, bench);
     }
 
     fn show_run(&mut self, run: &RunView) {
@@ -351,12 +378,10 @@ impl Editor for CodeEditor {
     }
 
     fn take_request(&mut self) -> Option<Request> {
-        let gutter::Click { row, asks_condition } = self.view.gutter_click.take()?;
-        let file = if let Buffer::Include(name) = &self.current.buffer {
-            Some(name.clone())
-        } else {
-            None
+        let Some(gutter::Click { row, asks_condition }) = self.view.gutter_click.take() else {
+            return self.request.take();
         };
+        let file = self.current.buffer.file().map(String::from);
         let place = Place { file, tab: self.current.tab, line: row as u32 + 1, column: 1 };
         Some(if asks_condition {
             Request::BreakpointCondition(place)
@@ -365,22 +390,30 @@ impl Editor for CodeEditor {
         })
     }
 
-    fn warn(&mut self, warnings: &[Problem]) {
-        self.warnings = warnings.into();
+    fn learn(&mut self, analysis: &Arc<Analysis>) {
+        self.adopt(analysis);
+    }
+
+    fn leave(&mut self) {
+        (self.suggestions, self.hover, self.asking) = Default::default();
     }
 
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool {
+        (self.suggestions, self.hover) = Default::default();
         match *target {
             Target::Edit(edit) => {
                 let Some(patch) = edit.patches.iter().rfind(|patch| patch.buffer.is_text()) else {
                     return false;
                 };
+                // A change to several files has its selection in the one that was in view.
+                let own = edit.patches.iter().find(|it| it.buffer == self.current.buffer);
+                let patch = own.filter(|it| it.buffer != patch.buffer).unwrap_or(patch);
                 let selection =
                     edit.selections.map_or(Selection::caret(patch.at), |[_, after]| after);
                 self.select(patch.buffer.clone(), selection, Scroll::Centred, workspace);
             }
             Target::Error { place, .. } | Target::Place(place) => {
-                let buffer = place.file.clone().map_or(Buffer::Code, Buffer::Include);
+                let buffer = Buffer::of_file(place.file.as_deref());
                 if workspace.text(&buffer).is_none() {
                     return false;
                 }
@@ -392,7 +425,9 @@ impl Editor for CodeEditor {
                         Some((row, message.lines().next().unwrap_or_default().into()));
                 }
             }
-            Target::Art(..) | Target::Sfx(_) | Target::Pattern(_) => return false,
+            Target::Art(..) | Target::Colour(_) | Target::Sfx(_) | Target::Pattern(_) => {
+                return false;
+            }
             Target::NoError => {
                 self.others.values_mut().chain([&mut self.page]).for_each(|page| page.error = None);
                 return false;

@@ -1,8 +1,11 @@
 //! The view state of one code tab or included file.
 
+use std::ops::Range;
+
 use egui::Vec2;
 
 use super::lines::Lines;
+use super::notes::Notes;
 use crate::edit::{Selection, cells, diff, differing, text};
 use crate::ide::live::Mark;
 
@@ -20,6 +23,10 @@ pub enum Scroll {
 pub struct Page {
     pub lines: Lines,
     pub selection: Selection,
+    /// The other carets.
+    pub extra: Vec<Selection>,
+    /// Each folded block, from its opener to its closer.
+    pub folds: Vec<Range<usize>>,
     /// The column that Up and Down aim for, across shorter lines.
     pub goal_column: Option<usize>,
     pub offset: Vec2,
@@ -27,7 +34,7 @@ pub struct Page {
     pub visible_rows: usize,
     /// A row and what went wrong there. It lasts until the text changes.
     pub error: Option<(usize, String)>,
-    pub warnings: Vec<(usize, String)>,
+    pub notes: Notes,
     /// By row, what there is to show of the run.
     pub marks: Vec<(usize, Mark)>,
 }
@@ -48,12 +55,43 @@ impl Page {
             Some(row) => Selection::caret(self.lines.offset_near(row, column as f32)),
             None => self.selection.map(|at| cells::snap(text, moved(at))),
         };
+        self.notes.follow(&removed, &moved);
+        self.folds.retain(|fold| removed.end <= fold.start || removed.start > fold.end);
+        self.folds.iter_mut().for_each(|fold| *fold = moved(fold.start + 1) - 1..moved(fold.end));
+        self.extra.clear();
         self.error = None;
     }
 
     pub fn select(&mut self, selection: Selection, scroll: Scroll) {
         self.selection = selection.map(|at| cells::snap(self.text(), at));
         (self.goal_column, self.scroll) = (None, Some(scroll));
+        self.extra.clear();
+        let (row, folds) = (self.caret().0, std::mem::take(&mut self.folds));
+        self.folds = folds.into_iter().filter(|fold| !self.inside(fold).contains(&row)).collect();
+    }
+
+    /// The main one first.
+    pub fn selections(&self) -> impl Iterator<Item = Selection> {
+        [self.selection].into_iter().chain(self.extra.iter().copied())
+    }
+
+    /// Keeps a caret beside the main one, unless it runs into another.
+    pub fn keep(&mut self, caret: Selection) {
+        let caret = caret.map(|at| cells::snap(self.text(), at));
+        let Range { start, end } = caret.range();
+        if self
+            .selections()
+            .all(|it| it.head != caret.head && (it.range().end <= start || end <= it.range().start))
+        {
+            self.extra.push(caret);
+        }
+    }
+
+    /// Adds a caret, which becomes the main one.
+    pub fn add(&mut self, caret: Selection) {
+        let others: Vec<_> = self.selections().collect();
+        self.select(caret, Scroll::Barely);
+        others.into_iter().for_each(|other| self.keep(other));
     }
 
     /// Puts the caret on the first word of a line, counted from 1, and returns its row.

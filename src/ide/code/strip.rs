@@ -1,15 +1,15 @@
 //! The strip above the code: the cart's tabs, its included files and the glyph picker.
 
 use egui::scroll_area::ScrollBarVisibility::AlwaysHidden;
-use egui::{Button, Popup, RichText, ScrollArea, Ui, vec2};
+use egui::{Popup, ScrollArea, Sense, Ui};
 
-use super::keys::Change;
 use super::{CodeEditor, PageId, page_ranges};
-use crate::cart::{p8scii, tabs};
-use crate::edit::{Buffer, Workspace, text};
+use crate::cart::tabs;
+use crate::edit::tidy::TabChange;
+use crate::edit::{Buffer, Workspace};
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Editor};
-use crate::ide::{icons, widgets};
+use crate::ide::{icons, theme, widgets};
 use crate::lang;
 
 const LONGEST_NAME: usize = 20;
@@ -31,7 +31,7 @@ pub fn pages(workspace: &Workspace) -> Vec<PageId> {
 }
 
 /// What stands before the name, and the name.
-fn title(id: &PageId, workspace: &Workspace) -> (String, String) {
+pub fn title(id: &PageId, workspace: &Workspace) -> (String, String) {
     let Buffer::Include(file) = &id.buffer else {
         let name = tabs::name(id.locate(workspace).1).unwrap_or_default();
         let cut =
@@ -50,6 +50,11 @@ impl CodeEditor {
             if widgets::command_button(ui, icons::PLUS, Command::NewTab).clicked() {
                 self.perform(Command::NewTab, bench);
             }
+            if !self.back.is_empty()
+                && widgets::command_button(ui, icons::BACK, Command::GoBack).clicked()
+            {
+                self.perform(Command::GoBack, bench);
+            }
             if self.tabs_overflow {
                 self.tab_list(ui, bench);
             }
@@ -64,14 +69,46 @@ impl CodeEditor {
     }
 
     fn tabs(&mut self, ui: &mut Ui, bench: &mut Bench) {
+        let (mut places, mut dragged) = (Vec::new(), None);
         for id in pages(bench.workspace) {
             let (prefix, name) = title(&id, bench.workspace);
-            let tab = widgets::tab(ui, &prefix, &name, id == self.current);
+            let mut tab = widgets::tab(ui, &prefix, &name, id == self.current);
+            if id.buffer == Buffer::Code {
+                tab = tab.interact(Sense::drag());
+                places.push(tab.rect);
+                dragged = dragged.or((tab.dragged() || tab.drag_stopped()).then(|| tab.clone()));
+            }
             if id == self.current && self.scrolled_to.replace(id.clone()).as_ref() != Some(&id) {
                 tab.scroll_to_me(None);
             }
-            if tab.clicked() {
+            if tab.clicked() || tab.secondary_clicked() || tab.drag_started() {
                 self.choose(id, bench.workspace);
+            }
+            use Command::{DeleteTab, MoveTabLeft, MoveTabRight, NameTab};
+            if tab.double_clicked() && self.can(NameTab) {
+                self.perform(NameTab, bench);
+            }
+            tab.context_menu(|ui| {
+                self.menu(ui, &[NameTab, MoveTabLeft, MoveTabRight, DeleteTab], bench)
+            });
+        }
+        let Some((tab, point)) = dragged.zip(ui.input(|input| input.pointer.latest_pos())) else {
+            return;
+        };
+        let place = places.partition_point(|it| it.right() < point.x).min(places.len() - 1);
+        if place != self.current.tab {
+            let edge = if place < self.current.tab {
+                places[place].left() + 1.0
+            } else {
+                places[place].right()
+            };
+            ui.painter().vline(
+                edge,
+                tab.rect.shrink(6.0).y_range(),
+                (2.0, theme::colours(ui).accent),
+            );
+            if tab.drag_stopped() {
+                self.change_tab(TabChange::MoveTo(place), bench);
             }
         }
     }
@@ -91,27 +128,6 @@ impl CodeEditor {
                     }
                 }
             });
-        });
-    }
-
-    fn glyph_picker(&mut self, ui: &mut Ui, bench: &mut Bench) {
-        const BUTTONS: [u8; 6] = [139, 145, 148, 131, 142, 151];
-        let button = widgets::icon_button(ui, icons::GLYPH, "Insert a glyph");
-        Popup::menu(&button).show(|ui| {
-            let others = (128..=255).chain(16..32).chain([127]).filter(|it| !BUTTONS.contains(it));
-            let glyphs: Vec<u8> = BUTTONS.into_iter().chain(others).collect();
-            ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
-            for row in glyphs.chunks(13) {
-                ui.horizontal(|ui| {
-                    for glyph in row.iter().map(|&glyph| p8scii::spelling(glyph)) {
-                        let face = RichText::new(glyph).monospace().size(13.4);
-                        if ui.add_sized([28.0, 26.0], Button::new(face)).clicked() {
-                            let typed = text::replace(self.page.selection.range(), glyph);
-                            self.change(Change::whole("Insert glyph", typed), bench);
-                        }
-                    }
-                });
-            }
         });
     }
 }

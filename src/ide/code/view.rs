@@ -7,8 +7,8 @@ use egui::emath::GuiRounding;
 use egui::{CursorIcon, Id, Pos2, Response, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use super::grid::Grid;
-use super::gutter;
 use super::page::{Page, Scroll};
+use super::{folds, gutter};
 use crate::edit::{Selection, cells, text};
 use crate::ide::theme;
 
@@ -28,6 +28,8 @@ struct Press {
     point: Pos2,
     unit: Unit,
     selected: Range<usize>,
+    /// The carets that stay, for a press with Alt.
+    others: Vec<Selection>,
 }
 
 #[derive(Default)]
@@ -36,8 +38,10 @@ pub struct View {
     /// What an input method is still composing.
     pub composition: String,
     pub gutter_click: Option<gutter::Click>,
-    /// The name under the pointer, with the fields that lead to it.
-    pub hovered: Option<String>,
+    /// The offset of the character under the pointer.
+    pub pointed: Option<usize>,
+    /// The same, when it has just been clicked with Ctrl.
+    pub followed: Option<usize>,
 }
 
 impl View {
@@ -50,14 +54,16 @@ impl View {
         ui: &mut Ui,
         page: &mut Page,
         salt: Id,
-        sought: &str,
+        matches: &[Range<usize>],
         focused: bool,
-    ) -> Response {
+    ) -> (Response, Grid) {
         let mut grid = Grid::new(ui, page);
         page.visible_rows = (grid.text_size().y / grid.cell.y) as usize;
         let widest = page.lines.all().iter().map(|line| line.width).max().unwrap_or(0);
-        let extent =
-            vec2(widest as f32 + 6.0, (page.lines.all().len() + page.visible_rows / 2) as f32);
+        let extent = vec2(
+            widest as f32 + 6.0,
+            (grid.hidden.line_of(page.lines.all().len()) + page.visible_rows / 2) as f32,
+        );
         let content = (extent * grid.cell + vec2(grid.gutter, 0.0)).max(grid.frame.size());
 
         let mut area = ScrollArea::both().id_salt(salt).auto_shrink(false);
@@ -70,12 +76,14 @@ impl View {
             page.offset = viewport.min.to_vec2().round_to_pixels(ui.pixels_per_point());
             grid.offset = page.offset;
             let response = ui.interact(grid.frame, View::id(), Sense::click_and_drag());
+            self.pointed = response.hover_pos().and_then(|point| character_at(&grid, page, point));
             self.point(ui, &response, &grid, page);
+            folds::ui(ui, &grid, page);
+            grid.hidden = page.hidden();
             self.gutter_click = gutter::ui(ui, &grid, page);
-            self.hovered =
-                response.hover_pos().and_then(|point| gutter::name_under(&grid, page, point));
+
             let colours = theme::colours(ui);
-            grid.paint(ui, page, &colours, sought, focused);
+            grid.paint(ui, page, &colours, matches, focused);
             if focused {
                 grid.paint_composition(ui, page, &self.composition, &colours);
                 invite_input_method(ui, &grid, page);
@@ -84,17 +92,21 @@ impl View {
         });
         let mut response = shown.inner.on_hover_cursor(CursorIcon::Text);
         // The message beside a line may not fit.
-        let hovered_row = response.hover_pos().map(|point| grid.place(point).0);
-        if let Some((_, message)) =
-            page.error.iter().chain(&page.warnings).find(|(row, _)| Some(*row) == hovered_row)
-        {
+        let row = response
+            .hover_pos()
+            .map(|point| grid.place(point).0)
+            .filter(|_| self.pointed.is_none());
+        let failure =
+            page.error.as_ref().filter(|(at, _)| Some(*at) == row).map(|(_, message)| message);
+        let problem = || Some(&page.notes.problem_in(&page.lines.all().get(row?)?.bytes)?.message);
+        if let Some(message) = failure.or_else(problem) {
             response = response.on_hover_text_at_pointer(message);
         }
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(page.text().into()),
             ..WidgetInfo::labeled(Role::MultilineTextInput, true, "Code text")
         });
-        response
+        (response, grid)
     }
 
     fn point(&mut self, ui: &Ui, response: &Response, grid: &Grid, page: &mut Page) {
@@ -103,6 +115,19 @@ impl View {
             let pointer = &input.pointer;
             (pointer.primary_pressed(), pointer.primary_down(), input.modifiers.shift, input.time)
         });
+        let held = ui.input(|input| input.modifiers);
+        if held.command {
+            self.followed = character_at(grid, page, point).filter(|_| response.clicked());
+            self.press = None;
+            return;
+        }
+        // A menu for the text is about what was clicked, unless that is in the selection.
+        if let Some(at) = self
+            .pointed
+            .filter(|at| response.secondary_clicked() && !page.selection.range().contains(at))
+        {
+            page.select(Selection::caret(at), Scroll::Barely);
+        }
         let under = |point, unit| {
             let (row, column) = grid.place(point);
             let past_end = row >= page.lines.all().len();
@@ -130,9 +155,11 @@ impl View {
             };
             let anchor = page.selection.anchor;
             let selected = if shift { anchor..anchor } else { under(point, unit) };
-            self.press = Some(Press { time, point, unit, selected });
+            let others = page.selections().filter(|_| held.alt).collect();
+            self.press = Some(Press { time, point, unit, selected, others });
         }
-        if let Some(Press { unit, selected, .. }) = self.press.as_ref().filter(|_| pressed || down)
+        if let Some(Press { unit, selected, others, .. }) =
+            self.press.as_ref().filter(|_| pressed || down)
         {
             let reached = under(point, *unit);
             let selection = if reached.start < selected.start {
@@ -141,15 +168,24 @@ impl View {
                 Selection { anchor: selected.start, head: reached.end.max(selected.end) }
             };
             page.select(selection, Scroll::Barely);
+            others.iter().for_each(|other| page.keep(*other));
             // A drag that is held past the edge keeps scrolling.
             ui.request_repaint();
         }
     }
 }
 
+fn character_at(grid: &Grid, page: &Page, point: Pos2) -> Option<usize> {
+    let (row, column) = grid.place(point);
+    let is_text = point.x >= grid.frame.left() + grid.gutter && column >= 0.0;
+    let line = page.lines.all().get(row).filter(|_| is_text)?;
+    let cell = line.columns.cells_from(page.lines.text_of(row), column as usize).next()?;
+    Some(line.bytes.start + cell.bytes.start)
+}
+
 fn offset_for_caret(grid: &Grid, page: &Page, scroll: Scroll) -> Vec2 {
     let (row, column) = page.caret();
-    let caret = vec2(column as f32, row as f32) * grid.cell;
+    let caret = vec2(column as f32, grid.hidden.line_of(row) as f32) * grid.cell;
     let room = grid.text_size() - grid.cell;
     let margin = if scroll == Scroll::Barely { Vec2::ZERO } else { vec2(4.0, 2.0) * grid.cell };
     // A jump starts from the left margin, and a step from where the view is.

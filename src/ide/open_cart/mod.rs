@@ -42,8 +42,6 @@ pub struct OpenCart {
     has_conflict: bool,
     /// Nobody asked for this run, so its error must not move the caret.
     is_run_unasked: bool,
-    /// Counts the warnings gone to.
-    warnings_seen: usize,
 }
 
 impl OpenCart {
@@ -72,7 +70,7 @@ impl OpenCart {
             journal_errors,
             has_conflict: false,
             is_run_unasked: false,
-            warnings_seen: 0,
+
             project,
         };
         cart.code_changed(ctx, notices);
@@ -83,6 +81,7 @@ impl OpenCart {
     }
 
     pub fn switch_to(&mut self, editor: usize) {
+        self.editors[self.active].leave();
         self.project.workspace.close_step();
         (self.active, self.is_game_large) = (editor, false);
         self.game.release_keyboard();
@@ -94,7 +93,7 @@ impl OpenCart {
             _ if let Some(can) = self.live.can(command, self.game.state()) => can,
             Command::Run | Command::FillWindow => true,
             Command::Resolve => self.has_conflict,
-            Command::NextWarning => !self.meters.old_syntax().is_empty(),
+            Command::ShowProblems => true,
             Command::Pause => self.game.state() == State::Running,
             Command::Resume => self.game.state() == State::Paused,
             Command::Stop => {
@@ -110,7 +109,9 @@ impl OpenCart {
     }
 
     pub fn is_on(&self, command: Command) -> bool {
-        self.live.is_on(command) || command == Command::FillWindow && self.is_game_large
+        self.live.is_on(command)
+            || self.editors[self.active].is_on(command)
+            || command == Command::FillWindow && self.is_game_large
     }
 
     pub fn perform(&mut self, command: Command, ctx: &Context, notices: &mut Notices) {
@@ -128,11 +129,9 @@ impl OpenCart {
                 self.reload(Patience::TakeNow, ctx, notices);
                 self.run(false, String::new(), ctx, notices);
             }
-            Command::NextWarning => {
-                let warnings = self.meters.old_syntax().iter().cycle();
-                let place = warnings.map(|it| it.place.clone()).nth(self.warnings_seen);
-                place.inspect(|place| self.reveal(&Target::Place(place)));
-                self.warnings_seen += 1;
+            Command::ShowProblems if !self.editors[self.active].can(command) => {
+                self.switch_to(0);
+                self.perform(command, ctx, notices);
             }
             Command::Pause => self.game.pause(),
             Command::Resume => self.game.resume(),
@@ -176,7 +175,9 @@ impl OpenCart {
         self.links.keep_up(&mut self.project, ctx, notices);
         self.follow_changes(ctx, notices);
         self.meters.keep_up(ctx);
-        self.editors.iter_mut().for_each(|editor| editor.warn(self.meters.old_syntax()));
+        if let Some(analysis) = self.meters.current_analysis() {
+            self.editors.iter_mut().for_each(|editor| editor.learn(analysis));
+        }
         self.update_journal();
         if let Some(error) = self.journal_errors.try_iter().last() {
             notices.set(

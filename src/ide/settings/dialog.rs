@@ -99,6 +99,12 @@ impl SettingsDialog {
             let steps = stepper(ui, &settings.font_size.to_string(), "font");
             settings.font_size = stepped(settings.font_size, steps, FONT_SIZES);
         });
+        row(ui, "Show code in PICO-8's font", |ui| {
+            switch(ui, &mut settings.console_font, Command::ConsoleFont)
+        });
+        row(ui, "Type glyphs with Shift and a letter", |ui| {
+            switch(ui, &mut settings.shift_glyphs, Command::ShiftGlyphs)
+        });
         row(ui, "Interface scale", |ui| {
             let steps = stepper(ui, &format!("{}%", settings.scale), "scale");
             settings.step_scale(steps);

@@ -30,6 +30,10 @@ pub struct Settings {
     pub theme: String,
     /// Of the code.
     pub font_size: u16,
+    /// Whether code is shown in PICO-8's font.
+    pub console_font: bool,
+    /// Whether Shift and a letter types a glyph, as in PICO-8.
+    pub shift_glyphs: bool,
     /// In percent, like `volume`.
     pub scale: u16,
     pub volume: u16,
@@ -50,6 +54,8 @@ impl Default for Settings {
         Settings {
             theme: "dark".into(),
             font_size: 13,
+            console_font: false,
+            shift_glyphs: false,
             scale: 100,
             volume: 100,
             capture_folder: String::new(),

@@ -126,12 +126,10 @@ impl Analysis {
                 help: &entry.text,
             })
         });
-        let keywords = KEYWORDS.split(' ').map(|it| Candidate {
-            name: it.into(),
-            kind: Keyword,
-            parameters: None,
-            help: "",
-        });
+        let keywords = KEYWORDS
+            .split(' ')
+            .filter(|it| it.starts_with(typing.word))
+            .map(|it| Candidate { name: it.into(), kind: Keyword, parameters: None, help: "" });
         let all = own.chain(builtins.chain(keywords).filter(|_| owner.is_none()));
         let ranked = all.filter_map(|it| {
             Some((

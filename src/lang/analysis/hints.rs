@@ -8,7 +8,8 @@ use super::{Analysis, Finding, Remedy, Severity};
 use crate::cart::Fix;
 use crate::lang::Span;
 use crate::lang::ast::*;
-use crate::lang::lexer::{is_name, is_name_byte};
+use crate::lang::is_name;
+use crate::lang::lexer::is_name_byte;
 use crate::lang::token::Kind;
 use crate::lang::walk::Node;
 

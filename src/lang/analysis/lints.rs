@@ -18,6 +18,8 @@ const TAKE_BITS: [&str; 17] = [
 ];
 /// Past this many, unset globals get no guess at what was meant, which costs a pass over all names.
 const MOST_GUESSES: usize = 50;
+/// A cart that uses `_ENV` and seems to leave more names than this unset has them in packed data.
+const MOST_SLIPS: usize = 16;
 
 pub fn find(analysis: &Analysis, is_whole: bool) -> Vec<Finding> {
     let mut lints = Lints { analysis, found: Vec::new() };
@@ -27,8 +29,12 @@ pub fn find(analysis: &Analysis, is_whole: bool) -> Vec<Finding> {
     if analysis.parsed.errors.is_empty() {
         lints.unused_locals(is_whole);
         if is_whole {
-            lints.unset_names();
-            lints.unused_functions();
+            let sure = lints.found.len();
+            if lints.unset_names() > MOST_SLIPS && analysis.names.has_env {
+                lints.found.truncate(sure);
+            } else {
+                lints.unused_functions();
+            }
         }
     }
     lints.found
@@ -118,9 +124,10 @@ impl Lints<'_> {
         });
     }
 
-    fn unset_names(&mut self) {
+    /// Returns how many there are.
+    fn unset_names(&mut self) -> usize {
         let Analysis { names, parsed, .. } = self.analysis;
-        let mut guesses = 0..MOST_GUESSES;
+        let mut count = 0;
         for symbol in (0..parsed.tree.symbols.len() as u32).map(Symbol) {
             let uses = names.spelt(symbol).filter(|it| !matches!(it.meaning, Meaning::Local(_)));
             let can_be_field = names.has_env;
@@ -141,9 +148,11 @@ impl Lints<'_> {
             if names.has_env && self.may_be_made(symbol) {
                 continue;
             }
-            let guess = guesses.next().and_then(|_| self.near_name(&name));
+            count += 1;
+            let guess = if count <= MOST_GUESSES { self.near_name(&name) } else { None };
             reads.for_each(|read| self.unset(read.span, &name, guess.as_deref()));
         }
+        count
     }
 
     /// Whether the name is in a string, whole or as a part that keys are joined from.

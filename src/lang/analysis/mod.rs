@@ -12,7 +12,7 @@ mod typing;
 pub use assist::{Asset, Candidate, CandidateKind, Description, Signature};
 pub use names::Definition;
 pub use navigate::RenameError;
-pub use typing::{Typing, tightness};
+pub use typing::{OpenCall, Typing, tightness};
 
 use self::names::Names;
 use super::ast::Symbol;

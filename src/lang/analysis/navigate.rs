@@ -3,7 +3,7 @@
 use super::names::{Meaning, Names, Use};
 use super::{Analysis, Definition};
 use crate::cart::p8scii;
-use crate::lang::lexer::is_name;
+use crate::lang::is_name;
 use crate::lang::token::Kind;
 use crate::lang::{Place, Rewrite, Span, api, parse};
 

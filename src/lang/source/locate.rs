@@ -107,6 +107,24 @@ impl Source {
         Some((byte + wanted - at).min(self.bytes.len()) as u32)
     }
 
+    /// What the assembled code has of a tab or a file, with all that it includes.
+    pub fn extent(&self, file: Option<&str>, range: Range<usize>) -> Option<Span> {
+        let own = self
+            .stretches
+            .iter()
+            .zip(&self.origins)
+            .filter(|((_, place), _)| place.file.as_deref() == file);
+        let mut shared = own
+            .map(|(_, it)| it.at.max(range.start)..(it.at + it.text.len()).min(range.end))
+            .filter(|it| it.start <= it.end);
+        let first = shared.next()?;
+        let last = shared.next_back().unwrap_or(first.clone());
+        Some(Span {
+            start: self.offset_of(file, first.start)?,
+            end: self.offset_of(file, last.end)?,
+        })
+    }
+
     /// By file, and in order. A file that is included twice is rewritten once.
     pub fn rewrites(&self, changes: impl IntoIterator<Item = (Span, String)>) -> Vec<Rewrite> {
         let located =

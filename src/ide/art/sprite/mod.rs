@@ -341,6 +341,7 @@ impl Editor for SpriteEditor {
         let in_sprites =
             |it: Area| Area::between((it.x / 8, it.y / 8), (it.last().0 / 8, it.last().1 / 8));
         match *target {
+            Target::Colour(colour) => self.pen.colours[0] = colour,
             Target::Art(Layer::Label, _) => self.layer = Layer::Label,
             Target::Art(Layer::Sheet, pixels) => {
                 self.layer = Layer::Sheet;
