@@ -97,7 +97,7 @@ fn a_programmer_fixes_a_jump_adds_a_dash_and_fits_the_limit() {
     // 4. A breakpoint, with locals and the call stack.
     ide.click("player");
     ide.click_gutter(14, PointerButton::Primary);
-    ide.click("Game screen");
+    ide.press(Key::F5);
     ide.tap_until(Key::Z, "At tab 1 line 15");
     assert!(ide.shows("power = 3") && ide.shows("_update60"));
 
@@ -112,7 +112,7 @@ fn a_programmer_fixes_a_jump_adds_a_dash_and_fits_the_limit() {
     // 6. Play on, then drag the timeline back a second.
     ide.click_gutter(14, PointerButton::Primary);
     let stopped = ide.watched("x+0", |_| true);
-    ide.click("Game screen");
+    ide.press(Key::F5);
     ide.watched("x+0", |frame| frame > stopped + 130);
     ide.pause();
     let last = ide.watched("x+0", |_| true);
