@@ -1,9 +1,7 @@
 //! Choosing a grid, and filling the free slots with as much of the song as they hold.
 
-use std::collections::BTreeMap;
-
 use super::timeline::{Layout, Page, Timeline};
-use super::voices::{self, Fate, Role, Score};
+use super::voices::{self, Fate, Role, Score, commonest};
 use super::{FINEST_GRID, Options, Refusal, Song, Summary, Tally};
 use crate::cart::Rom;
 use crate::cart::sound::{CHANNELS, Note, Pattern, Sfx};
@@ -81,12 +79,6 @@ fn usual_tempo(song: &Song, end: u64) -> f64 {
     let bars = song.bars.iter().filter(|bar| bar.start < end);
     let paces = bars.map(|bar| song.tempo_at(bar.start).seconds_a_tick.to_bits());
     commonest(paces).map_or(song.tempo_at(0).seconds_a_tick, f64::from_bits)
-}
-
-fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
-    let mut counts = BTreeMap::new();
-    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
-    counts.into_iter().max_by_key(|it| it.1).map(|it| it.0)
 }
 
 impl Job<'_> {

@@ -9,6 +9,7 @@ use super::timbre;
 use crate::convert::import::Cause;
 
 const MOST_EVENTS: usize = 1_000_000;
+const MOST_PARTS: usize = 256;
 const MOST_BARS: usize = 20_000;
 const DRUM_CHANNEL: u8 = 9;
 const USUAL_TEMPO: u32 = 500_000;
@@ -191,6 +192,9 @@ impl Song {
         }
         let in_file_order = reader.places.values().map(|&index| std::mem::take(&mut parts[index]));
         let parts = Vec::from_iter(in_file_order);
+        if parts.len() > MOST_PARTS {
+            return Err(Cause::TooLarge("256 parts"));
+        }
         let ends = parts.iter().flat_map(|part| &part.notes).map(|note| note.end);
         let bars = bars(&metres, ends.max().ok_or(Cause::NoNotes)?, ticks_a_beat);
         let tempos = tempo_map(&tempos, ticks_a_beat);

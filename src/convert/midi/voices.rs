@@ -1,7 +1,7 @@
 //! Which notes get a channel, and the rows that they become.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::read::Played;
@@ -31,6 +31,8 @@ pub struct Wanted {
     pub part: usize,
     pub played: Played,
     pub role: Role,
+    /// Its own role or, in a part of single notes, the one that the part mostly has.
+    line: Role,
     pub is_folded: bool,
     note: Note,
     decays: bool,
@@ -80,7 +82,16 @@ impl Score {
                 };
                 note.volume = note.volume.saturating_add_signed(accent).clamp(1, 7);
                 let is_folded = !part.is_drums && i32::from(note.pitch) != exact;
-                notes.push(Wanted { part: index, played, role, is_folded, note, decays, place });
+                notes.push(Wanted {
+                    part: index,
+                    played,
+                    role,
+                    line: role,
+                    is_folded,
+                    note,
+                    decays,
+                    place,
+                });
             }
         }
         notes.sort_by_key(|it| (it.played.start, Reverse(it.played.key)));
@@ -88,7 +99,9 @@ impl Score {
             let part = &song.parts[index];
             (part.is_drums, Reverse(median(part.notes.iter().map(|note| note.key))))
         });
-        Score { voices: cast(&mut notes), notes, parts }
+        let voices = cast(&mut notes);
+        parts.iter().for_each(|&part| settle_line(&mut notes, part));
+        Score { voices, notes, parts }
     }
 }
 
@@ -127,6 +140,20 @@ fn cast(notes: &mut [Wanted]) -> usize {
     most
 }
 
+/// A bass is still a bass while the tune rests, and should stay in its channel.
+fn settle_line(notes: &mut [Wanted], part: usize) {
+    let own = Vec::from_iter(notes.iter_mut().filter(|it| it.part == part));
+    let chords = own.windows(2).filter(|pair| pair[0].played.start == pair[1].played.start).count();
+    let usual = commonest(own.iter().map(|it| it.role)).filter(|_| 10 * chords < own.len());
+    own.into_iter().for_each(|it| it.line = usual.unwrap_or(it.role));
+}
+
+pub fn commonest<T: Ord>(values: impl Iterator<Item = T>) -> Option<T> {
+    let mut counts = BTreeMap::new();
+    values.for_each(|value| *counts.entry(value).or_insert(0) += 1);
+    counts.into_iter().max_by_key(|it| it.1).map(|it| it.0)
+}
+
 /// What became of a note.
 pub struct Fate {
     pub rows: Range<usize>,
@@ -155,7 +182,7 @@ pub fn allot(score: &Score, timeline: &Timeline, channels: usize, is_whole: bool
     let is_dense = score.voices > channels;
     let has_drums = score.notes.iter().any(|it| it.role == Role::Drum);
     // A line that keeps to one channel repeats exactly, and so can share its phrases.
-    let home = |wanted: &Wanted| match wanted.role {
+    let home = |wanted: &Wanted| match wanted.line {
         _ if !is_dense => score.parts.iter().position(|&it| it == wanted.part).unwrap_or(0),
         Role::Melody => 0,
         Role::Bass => 1,
@@ -183,10 +210,11 @@ pub fn allot(score: &Score, timeline: &Timeline, channels: usize, is_whole: bool
         let harm = |channel: usize| {
             let Some(held) = holders[channel] else { return Some((0, Reverse(Role::Inner))) };
             let (fate, role) = (&fates[held], score.notes[held].role);
+            let is_own_line = channel == own && score.notes[held].part == wanted.part;
             match () {
                 _ if fate.rows.start == row => None,
                 _ if fate.release <= row => Some((1, Reverse(Role::Inner))),
-                _ if role == wanted.role && channel == own && is_dense => Some((0, Reverse(role))),
+                _ if is_own_line && role >= wanted.role && is_dense => Some((0, Reverse(role))),
                 _ if role >= wanted.role || !is_dense => Some((2, Reverse(role))),
                 _ => None,
             }
@@ -215,7 +243,7 @@ pub fn write(
         let (Some(channel), rows) = (fates[index].channel, fates[index].rows.clone()) else {
             continue;
         };
-        let loudness = wanted.note.volume + u8::from(wanted.role <= Role::Bass);
+        let loudness = wanted.note.volume + u8::from(wanted.line <= Role::Bass);
         for (age, row) in tracks[channel][rows.clone()].iter_mut().enumerate() {
             let faded = if wanted.decays { (age / 4).min(2) as u8 } else { 0 };
             *row = Note { volume: loudness.saturating_sub(faded).clamp(1, 7), ..wanted.note };

@@ -46,9 +46,7 @@ pub fn preview(ui: &mut Ui, song: &Song, plan: &Plan, options: &mut Options) {
     let (rom, is_playing) = (&plan.cart.rom, player.is_playing_other());
     let places = song_overview(ui.painter(), picture.shrink(6.0), rom, patterns.clone());
     let length = |pattern: u8| pattern_timing(&rom[..], pattern).map_or(1, |it| it.1) as f32;
-    if let Some(now) =
-        player.hearing().song.filter(|it| is_playing && patterns.contains(&it.pattern))
-    {
+    if let Some(now) = player.other_position().filter(|it| patterns.contains(&it.pattern)) {
         let place = places[usize::from(now.pattern - patterns.start)];
         let x = place.left() + place.width() * now.ticks as f32 / length(now.pattern);
         ui.painter().vline(x, picture.y_range(), Stroke::new(1.5, colours.good));

@@ -59,7 +59,8 @@ impl MusicEditor {
                 ui.add(
                     egui::Label::new(egui::RichText::new(sfx_settings::bpm_text(speed)).weak())
                         .truncate(),
-                );
+                )
+                .on_hover_text("At four rows to a beat");
             }
         });
     }

@@ -11,7 +11,7 @@ use crate::ide::Devices;
 use crate::ide::notices::Notices;
 use crate::ide::speaker::{Monitor, SpeakerError};
 use crate::ide::task::Task;
-use crate::synth::{Audition, Cue, Hearing, SAMPLE_RATE, SoundBytes, sound_bytes};
+use crate::synth::{Audition, Cue, Hearing, SAMPLE_RATE, SongPosition, SoundBytes, sound_bytes};
 
 #[expect(clippy::large_enum_variant, reason = "a box would be freed in the device's callback")]
 enum Order {
@@ -173,7 +173,6 @@ impl Player {
 
     pub fn stop(&self) {
         let mut state = lock(&self.state);
-        state.is_lent = false;
         if state.cue.is_some() {
             state.cue(None);
         }
@@ -207,11 +206,20 @@ impl Player {
     }
 
     pub fn is_playing_other(&self) -> bool {
-        lock(&self.state).is_lent
+        let state = lock(&self.state);
+        state.is_lent && state.cue.is_some()
     }
 
+    /// Of the open cart.
     pub fn hearing(&self) -> Hearing {
-        lock(&lock(&self.state).report).1
+        let state = lock(&self.state);
+        if state.is_lent { Hearing::default() } else { lock(&state.report).1 }
+    }
+
+    /// Where a song from some other ROM has got to.
+    pub fn other_position(&self) -> Option<SongPosition> {
+        let state = lock(&self.state);
+        lock(&state.report).1.song.filter(|_| state.is_lent)
     }
 
     /// Called each frame, with the open cart's ROM. `volume` is from 0 to 1.
