@@ -11,7 +11,7 @@ use crate::frames::{Window, key};
 fn full_cart() -> Vec<u8> {
     let mut cart = Cart::default();
     for slot in sfx::all() {
-        let note = |row| Note { pitch: (slot + row * 5) % 60, volume: 5, ..Note::default() };
+        let note = |row: u8| Note { pitch: (slot + row * 5) % 60, volume: 5, ..Note::default() };
         *sfx::bytes_mut(&mut cart.rom, slot) =
             sfx::compose(&Vec::from_iter((0..32).map(note)), 16, ROWS);
         for channel in 0..4 {

@@ -14,6 +14,8 @@ use rubato::{
 const SOURCE_RATE: f64 = 22050.0;
 /// Frames asked of the device at a time, where it lets us choose.
 const DEVICE_BLOCK: u32 = 512;
+/// The same for a `Monitor`. Two are buffered: 16 ms at 48 kHz.
+const MONITOR_BLOCK: u32 = 384;
 const CHUNK: usize = 128;
 /// Samples held back (40 ms), because they are made a tick at a time and not always on time.
 const CUSHION: usize = 882;
@@ -143,7 +145,7 @@ impl Monitor {
             let samples = vec![0; converter.input.len()];
             Ok(((), OnDemand { render: render.clone(), samples, converter }))
         };
-        Output::open(DEVICE_BLOCK / 2, make).map(|((), output)| Monitor(output))
+        Output::open(MONITOR_BLOCK, make).map(|((), output)| Monitor(output))
     }
 
     pub fn is_lost(&self) -> bool {

@@ -91,6 +91,12 @@ impl Audition {
     /// Sounds one note through an sfx's filter byte. Four can ring together.
     pub fn strike(&mut self, note: Note, filters: u8) {
         const TICKS: u8 = 26;
+        if (0..CHANNELS).all(|channel| self.keys.scope(channel).is_none())
+            && self.hearing().key.is_none()
+        {
+            // A fresh synth starts at once, without finishing its tick of silence.
+            self.keys = Synth::default();
+        }
         let channel = (self.last_key.0 + 1) % CHANNELS;
         let slot = (SFX_COUNT - 1 - channel) as u8;
         // A slide or an arpeggio needs other rows.

@@ -197,6 +197,9 @@ impl Song {
         }
         let ends = parts.iter().flat_map(|part| &part.notes).map(|note| note.end);
         let bars = bars(&metres, ends.max().ok_or(Cause::NoNotes)?, ticks_a_beat);
+        if bars.len() == MOST_BARS {
+            return Err(Cause::TooLarge("20,000 bars"));
+        }
         let tempos = tempo_map(&tempos, ticks_a_beat);
         Ok(Song { parts, bars, ticks_a_beat, tempos, has_bends })
     }

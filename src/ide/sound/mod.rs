@@ -50,7 +50,7 @@ struct Desk {
     /// A text field has the keyboard.
     is_typing: bool,
     is_recording: bool,
-    /// Esc has taken back the drag that is still going on.
+    /// The press that is going on only closed a menu, or Esc has taken its drag back.
     is_drag_cancelled: bool,
 }
 
@@ -112,7 +112,7 @@ impl Desk {
         self.is_typing = ui.ctx().text_edit_focused();
         if ui.input(|input| input.pointer.any_pressed()) {
             bench.workspace.close_step();
-            self.is_drag_cancelled = false;
+            self.is_drag_cancelled = Popup::is_any_open(ui);
         } else if ui.input(|it| it.pointer.any_down() && it.key_pressed(egui::Key::Escape)) {
             bench.workspace.cancel_step();
             self.is_drag_cancelled = true;

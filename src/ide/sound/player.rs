@@ -1,6 +1,7 @@
 //! The window's one preview player. It plays a copy of the sound, so listening changes no cart.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use egui::{Context, Id};
 use rtrb::{Consumer, Producer, RingBuffer};
@@ -12,6 +13,9 @@ use crate::ide::notices::Notices;
 use crate::ide::speaker::{Monitor, SpeakerError};
 use crate::ide::task::Task;
 use crate::synth::{Audition, Cue, Hearing, SAMPLE_RATE, SongPosition, SoundBytes, sound_bytes};
+
+/// Often enough for playheads and scopes, while leaving time for the sound itself.
+const REDRAW: Duration = Duration::from_millis(45);
 
 #[expect(clippy::large_enum_variant, reason = "a box would be freed in the device's callback")]
 enum Order {
@@ -254,7 +258,7 @@ impl Player {
             state.trouble.take().inspect(|it| notices.news(format!("Nothing is heard: {it}.")));
         }
         if is_behind || state.cue.is_some() || hearing.key.is_some() {
-            self.ctx.request_repaint_after(std::time::Duration::from_millis(16));
+            self.ctx.request_repaint_after(REDRAW);
         }
         if !state.is_lent {
             state.load(rom);

@@ -50,7 +50,18 @@ impl SfxEditor {
         }
     }
 
-    fn start_from(&mut self, preset: usize, desk: &Desk, bench: &mut Bench) {
+    /// A sound that the user made is left as it is, and the new one gets a free slot.
+    fn start_from(&mut self, preset: usize, desk: &mut Desk, bench: &mut Bench) {
+        let is_untouched = self.started.is_some_and(|it| it.1 == self.bytes(bench));
+        if !is_untouched && !sfx::is_blank(rom(bench), self.number) {
+            let Some(&free) = desk.free_slots(bench.workspace).first() else {
+                return bench.notices.news("No sfx is free. Clear this one to start it afresh.");
+            };
+            bench
+                .notices
+                .news(format!("Sfx {} has notes, so the new sound is in {free}.", self.number));
+            self.number = free;
+        }
         self.variations += 1;
         let bytes = PRESETS[preset].make(self.variations);
         self.started = Some((preset, bytes));

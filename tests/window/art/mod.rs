@@ -15,10 +15,10 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::harness::{CTRL, Ide};
 
-const EXAMPLE: &str = include_str!("../../../assets/examples/platformer.p8");
-const NONE: Modifiers = Modifiers::NONE;
+pub const EXAMPLE: &str = include_str!("../../../assets/examples/platformer.p8");
+pub const NONE: Modifiers = Modifiers::NONE;
 
-fn example_in(editor: &str) -> Ide {
+pub fn example_in(editor: &str) -> Ide {
     let mut ide = Ide::with_files(&[("game.p8", EXAMPLE)]);
     ide.click(editor);
     ide

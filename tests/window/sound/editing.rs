@@ -51,6 +51,8 @@ fn keys_write_nothing_in_the_graph_or_while_naming_and_esc_takes_a_stroke_back()
     let mut ide = example_in("Sfx");
     [Key::Z, Key::Backspace, Key::Delete].into_iter().for_each(|key| ide.press(key));
     let graph = ide.rect("Pitch graph");
+    ide.click("Start from");
+    ide.drag_with(PointerButton::Primary, NONE, [graph.left_center(); 2]);
     ide.button(graph.center(), PointerButton::Primary, true, NONE);
     assert!(ide.is_unsaved());
     ide.press(Key::Escape);
@@ -76,6 +78,10 @@ fn a_preset_varies_and_a_drawn_wave_never_replaces_notes() {
     assert!(varied != first && varied[0].waveform == 6);
     ide.click("Waveform instrument");
     assert_eq!(ide.notes(0), varied);
+    ide.chord(CTRL, Key::F2);
+    let own = ide.notes(0);
+    ["Start from", "Coin"].into_iter().for_each(|name| ide.click(name));
+    assert!(ide.notes(0) == own && ide.notes(8)[0].volume > 0);
     ["Slot 1", "Waveform instrument"].into_iter().for_each(|name| ide.click(name));
     let graph = ide.rect("Waveform graph").shrink(0.5);
     ide.pull(graph.left_bottom(), graph.right_top());

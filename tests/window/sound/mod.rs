@@ -9,16 +9,8 @@ use cartwright::cart::sound::{Note, Pattern, Sfx};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::kittest::Queryable;
 
+use crate::art::{EXAMPLE, NONE, example_in};
 use crate::harness::{CTRL, Ide, SHIFT};
-
-const EXAMPLE: &str = include_str!("../../../assets/examples/platformer.p8");
-const NONE: Modifiers = Modifiers::NONE;
-
-fn example_in(editor: &str) -> Ide {
-    let mut ide = Ide::with_files(&[("game.p8", EXAMPLE)]);
-    ide.click(editor);
-    ide
-}
 
 impl Ide {
     fn rect(&self, name: &str) -> Rect {

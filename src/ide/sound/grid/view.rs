@@ -187,7 +187,7 @@ impl Grid {
                 write(Field::Effect, effect, colour);
             }
         }
-        let cursor = layout.field(self.cursor, self.field).expand2(vec2(1.5, 0.0));
+        let cursor = layout.field(self.cursor, self.field).expand2(vec2(1.0, 0.0));
         painter.rect(
             cursor,
             2,
