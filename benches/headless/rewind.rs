@@ -32,7 +32,7 @@ fn ten_seconds_with_a_breakpoint_set(bencher: Bencher, workload: &str) {
     program.source = Source::standalone(&code);
     let armed = || {
         let mut session = start(program.clone());
-        let breakpoint = Breakpoint { line: 2, condition: String::new() };
+        let breakpoint = Breakpoint { line: 1, condition: String::new() };
         session.set_breakpoints(session.console().source().clone(), vec![breakpoint]);
         session
     };

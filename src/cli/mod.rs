@@ -12,7 +12,7 @@ mod switches;
 mod window;
 
 use crate::project::files::{self, FileError};
-use crate::project::{Home, Project, standalone};
+use crate::project::{Home, Project, desktop, standalone};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -55,6 +55,10 @@ enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+    /// Add Cartwright to a Linux desktop's menu, and offer it for .p8 files
+    AddToDesktop,
 }
 
 /// Why a command did not finish.
@@ -100,6 +104,15 @@ fn carry_out() -> Result<(), Failure> {
         Some(Command::Fmt(arguments)) => fmt::run(arguments),
         Some(Command::Lsp { .. }) => {
             crate::lsp::serve().map_err(|error| Failure::Input(error.to_string()))
+        }
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cartwright", &mut script);
+            show(&String::from_utf8_lossy(&script))
+        }
+        Some(Command::AddToDesktop) => {
+            let written = desktop::install().map_err(|error| Failure::Input(error.to_string()))?;
+            written.iter().try_for_each(|path| show(&format!("wrote {}", path.display())))
         }
         Some(Command::Info(arguments)) => info::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),

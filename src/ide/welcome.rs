@@ -12,31 +12,10 @@ use super::task::Task;
 use super::theme::{self, RADIUS};
 use super::{fonts, icons, widgets};
 use crate::cart::{self, Cart, Picture};
-use crate::project::{Home, file_name, files};
+use crate::project::{Home, desktop, file_name, files};
 
 const EXAMPLES: [(&str, &[u8]); 1] =
     [("platformer.p8", include_bytes!("../../assets/examples/platformer.p8"))];
-
-/// A cartridge, in palette digits.
-#[rustfmt::skip]
-const LOGO: [&str; 16] = [
-    ".eeeeeeeeeeee...",
-    ".eeeeeeeeeeeee..",
-    ".ee1111111111ee.",
-    ".ee1111111111ee.",
-    ".ee111a111111ee.",
-    ".ee111aaa1111ee.",
-    ".ee111aaaaa11ee.",
-    ".ee111aaa1111ee.",
-    ".ee111a111111ee.",
-    ".ee1111111111ee.",
-    ".ee1111111111ee.",
-    ".eeeeeeeeeeeeee.",
-    ".ee777777eeeeee.",
-    ".eeeeeeeeeeeeee.",
-    ".22222222222222.",
-    "..9.9.9..9.9.9..",
-];
 
 const CARD: egui::Vec2 = vec2(144.0, 172.0);
 const GAP: f32 = 12.0;
@@ -55,6 +34,7 @@ enum Label {
 }
 
 pub struct Welcome {
+    logo: Option<TextureHandle>,
     recent: Vec<(PathBuf, Label)>,
     examples: Vec<(&'static str, Cart, Label)>,
 }
@@ -65,7 +45,7 @@ impl Welcome {
             (name, cart::read(bytes, name).expect("our examples are valid").cart, Label::Unread)
         });
         let recent = home.recent_carts().into_iter().map(|path| (path, Label::Unread));
-        Welcome { recent: recent.collect(), examples: examples.into() }
+        Welcome { logo: None, recent: recent.collect(), examples: examples.into() }
     }
 
     pub fn ui(&mut self, ui: &mut Ui) -> Option<Choice> {
@@ -81,7 +61,10 @@ impl Welcome {
     }
 
     fn page(&mut self, ui: &mut Ui) -> Option<Choice> {
-        let mut choice = banner(ui).map(Choice::Command);
+        let logo = self.logo.get_or_insert_with(|| {
+            ui.load_texture("logo", egui::ColorImage::from(window_icon()), TextureOptions::NEAREST)
+        });
+        let mut choice = banner(ui, logo).map(Choice::Command);
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         heading(ui, "Recent");
         if self.recent.is_empty() {
@@ -134,15 +117,10 @@ impl Label {
     }
 }
 
-fn banner(ui: &mut Ui) -> Option<Command> {
+fn banner(ui: &mut Ui, logo: &TextureHandle) -> Option<Command> {
     let mut chosen = None;
     ui.horizontal(|ui| {
-        let (rect, _) = ui.allocate_exact_size(vec2(64.0, 64.0), Sense::hover());
-        for (x, y) in (0..16).flat_map(|y| (0..16).map(move |x| (x, y))) {
-            let pixel =
-                Rect::from_min_size(rect.min + vec2(x as f32, y as f32) * 4.0, vec2(4.0, 4.0));
-            ui.painter().rect_filled(pixel, 0, logo_pixel(x, y));
-        }
+        ui.add(egui::Image::new(logo).fit_to_exact_size(vec2(64.0, 64.0)));
         ui.add_space(6.0);
         ui.vertical(|ui| {
             ui.add_space(2.0);
@@ -189,14 +167,6 @@ fn card(ui: &mut Ui, name: &str, label: Option<&TextureHandle>) -> egui::Respons
     response
 }
 
-fn logo_pixel(x: usize, y: usize) -> Color32 {
-    let digit = char::from(LOGO[y].as_bytes()[x]).to_digit(16);
-    digit.map_or(Color32::TRANSPARENT, |digit| widgets::colour(digit as u8))
-}
-
 pub fn window_icon() -> egui::IconData {
-    const SIDE: usize = 128;
-    let pixels = (0..SIDE * SIDE).map(|at| logo_pixel(at % SIDE / 8, at / SIDE / 8));
-    let rgba = pixels.flat_map(|pixel| pixel.to_array()).collect();
-    egui::IconData { rgba, width: SIDE as u32, height: SIDE as u32 }
+    eframe::icon_data::from_png_bytes(desktop::ICON).expect("our icon is a PNG")
 }

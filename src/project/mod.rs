@@ -3,6 +3,7 @@
 pub mod art;
 mod backups;
 mod companions;
+pub mod desktop;
 pub mod export;
 pub mod files;
 mod home;

@@ -130,3 +130,21 @@ fn wrong_usage_and_bad_files_have_their_own_statuses() {
 fn cart_text_cannot_command_the_terminal() {
     assert!(Folder::with_game("-- a\x1b[2J\n").run("info game", 0).contains("a\u{fffd}[2J"));
 }
+
+#[test]
+fn completions_know_the_commands_and_their_options() {
+    let script = Folder::with_game("").run("completions fish", 0);
+    assert!(script.contains("-a \"export\"") && script.contains("-l minify"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_desktop_entry_starts_this_program() {
+    let (folder, program) = (Folder::with_game(""), env!("CARGO_BIN_EXE_cartwright"));
+    let added =
+        Command::new(program).arg("add-to-desktop").env("XDG_DATA_HOME", folder.0.path()).output();
+    assert!(added.unwrap().status.success());
+    let entry = String::from_utf8(folder.read("applications/cartwright.desktop")).unwrap();
+    assert!(entry.contains("/cartwright\" %f\n"), "{entry}");
+    assert!(folder.read("icons/hicolor/256x256/apps/cartwright.png").starts_with(b"\x89PNG"));
+}

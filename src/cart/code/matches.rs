@@ -73,9 +73,13 @@ impl<'a> Index<'a> {
             }
             let in_range = u64::MAX << first.saturating_sub(start)
                 & u64::MAX >> (start + 63).saturating_sub(last);
-            // The character that a better match needs rules most blocks out at once.
-            let mut alive = in_range & self.holding(wanted[to_beat], start + to_beat);
-            let mut length = 0;
+            // The two ends of a better match rule most blocks out at once, with a single branch.
+            let holds = |offset: usize| self.holding(wanted[offset], start + offset);
+            let mut alive = in_range & holds(0) & holds(1) & holds(to_beat - 1) & holds(to_beat);
+            if alive == 0 {
+                continue;
+            }
+            let mut length = 2;
             while let Some(&character) = wanted.get(length) {
                 match alive & self.holding(character, start + length) {
                     0 => break,
