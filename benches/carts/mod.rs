@@ -5,7 +5,7 @@ use cartwright::cart::{Cart, p8scii, read};
 use cartwright::console::Program;
 use cartwright::lang::{Source, count_tokens};
 
-const GAME: &str = include_str!("../../assets/examples/platformer.p8");
+const GAME: &str = include_str!("../../tests/carts/small-platformer.p8");
 const TINY: &str = "pico-8 cartridge\nversion 43\n__lua__\nfunction _draw() cls(1) end\n";
 const WORDS: [&str; 12] =
     ["x", "y", "dx", "dy", "life", "hue", "timer", "pose", "goal", "size", "heat", "mass"];

@@ -2,7 +2,7 @@
 
 use super::files::Folder;
 
-const EXAMPLE: &str = include_str!("../../assets/examples/platformer.p8");
+const EXAMPLE: &str = include_str!("../../tests/carts/small-platformer.p8");
 
 fn with_example() -> Folder {
     let folder = Folder::with_game("");

@@ -31,7 +31,7 @@ end
 
 /// The example, with a weak jump and a fourth tab that brings it to 8,150 tokens.
 fn platformer() -> String {
-    let cart = include_str!("../../assets/examples/platformer.p8")
+    let cart = include_str!("../../tests/carts/small-platformer.p8")
         .replace("p.dy=-power\n", "p.dy=-power/2\n printh(\"jump \"..p.dy)\n")
         .replace(" update_player()\n update", " tick() label()\n update_player()\n update");
     let (code, data) = cart.split_at(cart.find("__gfx__").unwrap());

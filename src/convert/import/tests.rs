@@ -31,7 +31,7 @@ fn refusal(files: &[File]) -> String {
 }
 
 fn example() -> Cart {
-    let opened = cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8");
+    let opened = cart::read(include_bytes!("../../../tests/carts/small-platformer.p8"), "a.p8");
     Cart { sections: Vec::new(), ..opened.unwrap().cart }
 }
 

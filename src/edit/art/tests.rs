@@ -20,7 +20,7 @@ fn drawn(base: &str, tool: Tool, path: &[Point], adjust: impl FnOnce(&mut Stroke
 }
 
 fn example() -> Cart {
-    let opened = cart::read(include_bytes!("../../../assets/examples/platformer.p8"), "a.p8");
+    let opened = cart::read(include_bytes!("../../../tests/carts/small-platformer.p8"), "a.p8");
     Cart { sections: Vec::new(), ..opened.unwrap().cart }
 }
 

@@ -15,7 +15,7 @@ use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::harness::{CTRL, Ide};
 
-pub const EXAMPLE: &str = include_str!("../../../assets/examples/platformer.p8");
+pub const EXAMPLE: &str = include_str!("../../../tests/carts/small-platformer.p8");
 pub const NONE: Modifiers = Modifiers::NONE;
 
 pub fn example_in(editor: &str) -> Ide {
