@@ -4,7 +4,10 @@
 mod carts;
 mod commands;
 mod console;
+#[path = "../../tests/headless/lsp_client.rs"]
+mod lsp_client;
 mod rewind;
+mod server;
 mod workloads;
 
 fn main() {

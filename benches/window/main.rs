@@ -6,13 +6,15 @@ mod carts;
 mod code;
 mod frames;
 mod memory;
+mod pacing;
 mod running;
 mod sound;
 
 fn main() {
-    // It gives sizes, not times, and needs a process in which nothing else has run.
-    if std::env::args().any(|argument| argument == "memory") {
-        return memory::report();
+    // The first two give sizes and rates, not times, and need a process to themselves.
+    match std::env::args().nth(1).as_deref() {
+        Some("memory") => memory::report(),
+        Some("pacing") => pacing::report(),
+        _ => divan::main(),
     }
-    divan::main();
 }

@@ -37,6 +37,8 @@ struct Message {
 struct Report {
     errors: usize,
     warnings: usize,
+    /// How many of PICO-8's limits are passed. Such a cart still runs, so they are not errors.
+    limits: usize,
     tokens: usize,
     messages: Vec<Message>,
 }
@@ -49,10 +51,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let messages: Vec<_> =
         wanted.map(|it| locate(it, &listing)).chain(overruns(&path, &listing)).collect();
     let count = |severity| messages.iter().filter(|it| it.severity == severity).count();
-    let (errors, warnings, tokens) =
-        (count("error"), count("warning"), listing.analysis.source().tokens());
+    let [errors, warnings, limits] = ["error", "warning", "limit"].map(count);
     if arguments.json {
-        let json = serde_json::to_string_pretty(&Report { errors, warnings, tokens, messages });
+        let tokens = listing.analysis.source().tokens();
+        let json =
+            serde_json::to_string_pretty(&Report { errors, warnings, limits, tokens, messages });
         show(&json.map_err(|error| Failure::at(&path, error))?)?;
     } else {
         for Message { file, line, column, severity, rule, message } in &messages {
@@ -61,6 +64,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         }
     }
     match errors {
+        0 if limits > 0 => {
+            Err(Failure::at(&path, "too large for PICO-8; `export --minify` may make it fit"))
+        }
         0 => Ok(()),
         1 => Err(Failure::at(&path, "1 error")),
         _ => Err(Failure::at(&path, format!("{errors} errors"))),
@@ -89,19 +95,26 @@ fn locate(finding: &Finding, listing: &Listing) -> Message {
 fn overruns(path: &Path, listing: &Listing) -> impl Iterator<Item = Message> {
     let source = listing.analysis.source();
     let sizes = [
-        ("tokens", source.tokens(), TOKEN_LIMIT),
-        ("characters", source.chars(), CHAR_LIMIT),
-        ("bytes when compressed", compressed_size(source.bytes()).unwrap_or(0), COMPRESSED_LIMIT),
-    ];
-    sizes.into_iter().filter(|(_, used, limit)| used > limit).map(|(unit, used, limit)| Message {
-        file: path.display().to_string(),
-        line: None,
-        column: None,
-        severity: "error",
-        rule: "limit",
-        message: format!(
-            "the code has {used} {unit}, {} over PICO-8's limit of {limit}",
-            used - limit
+        ("tokens", "tokens", source.tokens(), TOKEN_LIMIT),
+        ("chars", "characters", source.chars(), CHAR_LIMIT),
+        (
+            "compressed",
+            "bytes when compressed",
+            compressed_size(source.bytes()).unwrap_or(0),
+            COMPRESSED_LIMIT,
         ),
+    ];
+    sizes.into_iter().filter(|(.., used, limit)| used > limit).map(|(rule, unit, used, limit)| {
+        Message {
+            file: path.display().to_string(),
+            line: None,
+            column: None,
+            severity: "limit",
+            rule,
+            message: format!(
+                "the code has {used} {unit}, {} over PICO-8's limit of {limit}",
+                used - limit
+            ),
+        }
     })
 }

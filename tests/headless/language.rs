@@ -1,15 +1,13 @@
 //! `check`, `fmt` and `lsp` through the binary, and the API reference.
 
 use std::collections::BTreeSet;
-use std::io::BufReader;
-use std::process::{Child, ChildStdout, Command, Stdio};
 
 use cartwright::lang::api;
 use ls_types::Uri;
-use lsp_server::{Message, Notification, Request};
 use serde_json::{Value, json};
 
 use crate::files::Folder;
+use crate::lsp_client::Client;
 
 #[test]
 fn the_api_reference_names_exactly_the_globals_that_a_cart_starts_with() {
@@ -41,9 +39,9 @@ fn check_names_the_files_own_line_and_fails_only_on_errors_and_limits() {
     );
     let report: Value = serde_json::from_str(&folder.run("check game --json", 0)).unwrap();
     assert_eq!((&report["warnings"], &report["messages"][1]["line"]), (&json!(2), &json!(2)));
-    for broken in ["if x then".into(), "x=1\n".repeat(3000)] {
-        folder.write("lib.lua", broken);
-        assert!(folder.run("check game", 1).contains("1 error"));
+    for (code, verdict) in [("if x then".into(), "1 error"), ("x=1\n".repeat(3000), "too large")] {
+        folder.write("lib.lua", code);
+        assert!(folder.run("check game", 1).contains(verdict));
     }
 }
 
@@ -60,42 +58,6 @@ fn fmt_keeps_the_rest_of_the_file_and_settles() {
     folder.run("fmt game lib.lua --check", 0);
     folder.write("lib.lua", "do\n  (");
     assert!(folder.run("fmt lib.lua", 1).contains("line 2"));
-}
-
-struct Client {
-    server: Child,
-    output: BufReader<ChildStdout>,
-}
-
-impl Client {
-    fn start() -> Client {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_cartwright"));
-        let mut server =
-            command.arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let mut client = Client { output: BufReader::new(server.stdout.take().unwrap()), server };
-        client.ask("initialize", json!({"capabilities": {}}));
-        client.tell("initialized", json!({}));
-        client
-    }
-
-    fn send(&mut self, message: Message) {
-        message.write(self.server.stdin.as_mut().unwrap()).unwrap();
-    }
-
-    fn tell(&mut self, method: &str, params: Value) {
-        self.send(Notification::new(method.into(), params).into());
-    }
-
-    fn next(&mut self) -> Value {
-        serde_json::to_value(Message::read(&mut self.output).unwrap().unwrap()).unwrap()
-    }
-
-    /// The result, or the error.
-    fn ask(&mut self, method: &str, params: Value) -> Value {
-        self.send(Request::new(1.into(), method.into(), params).into());
-        let answer = std::iter::repeat_with(|| self.next()).find(|it| it["id"] == 1).unwrap();
-        answer.get("error").unwrap_or(&answer["result"]).clone()
-    }
 }
 
 #[test]
@@ -146,7 +108,5 @@ fn the_server_knows_an_included_files_cart_and_counts_columns_past_glyphs() {
         (Value::Null, &json!(-32601))
     );
 
-    client.ask("shutdown", Value::Null);
-    client.tell("exit", Value::Null);
-    assert!(client.server.wait().unwrap().success());
+    client.shut_down();
 }

@@ -4,6 +4,7 @@ mod art;
 mod durability;
 mod files;
 mod language;
+mod lsp_client;
 mod midi;
 mod midi_file;
 mod modules;
