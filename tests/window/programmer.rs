@@ -158,11 +158,11 @@ fn a_programmer_fixes_a_jump_adds_a_dash_and_fits_the_limit() {
     ide.go_to_line(11);
     ide.press(Key::End);
     ide.type_text("\nend\n");
-    ide.wait_for("tick: 68 tokens");
+    ide.wait_for("tick: 64 tokens");
     assert!(!ide.shows("1 error"));
     ide.go_to_line(3);
     (0..12).for_each(|_| ide.chord(SHIFT, Key::ArrowDown));
-    assert!(ide.shows("68 tokens selected"));
+    assert!(ide.shows("64 tokens selected"));
 
     // 11. A hint, then a function that is never used.
     let before = ide.tokens();

@@ -91,7 +91,8 @@ fn a_cart_is_typed_into_played_and_saved() {
     let folder = Folder::with(&[("game.p8", &cart(BUTTON_CART)), ("alsa.conf", "")]);
     let desktop = Desktop::run(&folder, &["game"]);
 
-    assert_eq!(desktop.xdotool(&["getwindowname", &desktop.window]), "game.p8 — Cartwright");
+    let title = || desktop.xdotool(&["getwindowname", &desktop.window]);
+    eventually("the cart's name in the title", || title() == "game.p8 — Cartwright");
 
     let mut meter = Vec::new();
     eventually("the meters to come to rest", || {

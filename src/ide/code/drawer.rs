@@ -167,7 +167,7 @@ impl CodeEditor {
                 })
             });
         }
-        list(ui, findings.len(), |ui, index| {
+        list(ui, findings.len(), None, |ui, index| {
             let Finding { severity, span, message, fix, .. } = findings[index];
             let icon = [icons::ALERT, icons::WARNING, icons::SPARKLES][*severity as usize];
             let row = Row::new(analysis.source(), *span, message.clone());
@@ -200,7 +200,7 @@ impl CodeEditor {
                 &format!("Put the caret on a name and press {key} to list its uses."),
             );
         }
-        list(ui, self.drawer.references.len(), |ui, index| {
+        list(ui, self.drawer.references.len(), None, |ui, index| {
             let row = &self.drawer.references[index];
             if row.ui(ui, None, 0.0).clicked() {
                 self.jump(&row.location.clone(), bench.workspace);
@@ -247,11 +247,16 @@ impl CodeEditor {
 }
 
 /// Rows of one height, of which only the visible are made.
-pub fn list(ui: &mut Ui, count: usize, mut row: impl FnMut(&mut Ui, usize)) {
+pub fn list(ui: &mut Ui, count: usize, reveal: Option<usize>, mut row: impl FnMut(&mut Ui, usize)) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.spacing_mut().interact_size.y = widgets::ROW_HEIGHT;
     let area = ScrollArea::vertical().auto_shrink(false).content_margin(6);
     area.show_rows(ui, widgets::ROW_HEIGHT, count, |ui, visible| {
+        if let Some(index) = reveal {
+            let below = (index as f32 - visible.start as f32) * widgets::ROW_HEIGHT;
+            let top = ui.cursor().min + egui::vec2(0.0, below);
+            ui.scroll_to_rect(egui::Rect::from_pos(top).expand(3.0 * widgets::ROW_HEIGHT), None);
+        }
         visible.for_each(|index| row(ui, index))
     });
 }

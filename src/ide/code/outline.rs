@@ -18,6 +18,8 @@ pub struct Outline {
     serial: usize,
     entries: Vec<Entry>,
     by_cost: bool,
+    /// The entry that the list last scrolled to.
+    followed: Option<usize>,
 }
 
 struct Entry {
@@ -101,26 +103,31 @@ impl CodeEditor {
             (self.outline.entries, self.outline.serial) =
                 (self.list_entries(bench.workspace), self.serial);
         }
-        let Outline { entries, by_cost, .. } = &self.outline;
+        let caret = self.caret_offset().unwrap_or(0);
+        let Outline { entries, by_cost, followed, .. } = &mut self.outline;
         if self.is_current && self.analysis.outline().is_empty() && entries.len() < 2 {
             return widgets::hint(
                 ui,
                 "Functions that you declare are listed here, with what they cost in tokens.",
             );
         }
-        let caret = self.caret_offset().unwrap_or(0);
         let holds_caret = |it: &Entry| {
             it.page == self.current
                 && it.function.is_some()
                 && (it.span.start..=it.span.end).contains(&caret)
         };
         let (selected, mut chosen) = (entries.iter().rposition(holds_caret), None);
-        drawer::list(ui, entries.len(), |ui, index| {
+        // Between functions the list stays where it is, unless that is in another tab.
+        let stay = followed.filter(|&it| entries.get(it).is_some_and(|it| it.page == self.current));
+        let here =
+            selected.or(stay).or_else(|| entries.iter().position(|it| it.page == self.current));
+        let reveal = here.filter(|_| std::mem::replace(followed, here) != here && !*by_cost);
+        drawer::list(ui, entries.len(), reveal, |ui, index| {
             if entry_ui(ui, &entries[index], *by_cost, selected == Some(index)) {
                 chosen = Some(index);
             }
         });
-        match chosen.map(|index| &entries[index]) {
+        match chosen.map(|index| &self.outline.entries[index]) {
             Some(Entry { function: Some(function), .. }) => {
                 self.jump(&function.location.clone(), bench.workspace)
             }
