@@ -14,8 +14,12 @@ use super::{fonts, icons, widgets};
 use crate::cart::{self, Cart, Picture};
 use crate::project::{Home, desktop, file_name, files};
 
-const EXAMPLES: [(&str, &[u8]); 1] =
-    [("platformer.p8", include_bytes!("../../assets/examples/platformer.p8"))];
+const EXAMPLES: [(&str, &[u8]); 4] = [
+    ("platformer.p8", include_bytes!("../../assets/examples/platformer.p8")),
+    ("freecell.p8", include_bytes!("../../assets/examples/freecell.p8")),
+    ("music.p8", include_bytes!("../../assets/examples/music.p8")),
+    ("postcards.p8", include_bytes!("../../assets/examples/postcards.p8")),
+];
 
 const CARD: egui::Vec2 = vec2(144.0, 172.0);
 const GAP: f32 = 12.0;

@@ -2,6 +2,7 @@
 
 mod art;
 mod durability;
+mod examples;
 mod files;
 mod language;
 mod lsp_client;

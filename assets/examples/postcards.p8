@@ -1,0 +1,376 @@
+pico-8 cartridge // http://www.pico-8.com
+version 43
+__lua__
+-- postcards
+-- a cartwright example
+
+-- six pictures of 8k each, in
+-- a cart that has 32k in all.
+-- ⬅️➡️ turn, 🅾️ show the caption
+
+-- each was put on the sprite
+-- sheet, then packed away in
+-- cartwright's cartridge tab,
+-- which wrote the code tabs
+-- after this one. two lie in
+-- the map's memory, and four
+-- are strings in the code.
+
+-- to draw on one, run the cart
+-- and enter this at the prompt:
+--  load_dunes() cstore()
+
+function _init()
+ cards={
+  {load_lighthouse,"last light",
+   size=1267},
+  {load_lake,"mirror lake",
+   size=1620},
+  {load_dunes,"over the dunes",
+   size=1286},
+  {load_aurora,"the far north",
+   size=2347},
+  {load_bridge,"the late train",
+   size=1452},
+  {load_rings,"a long way out",
+   size=1668},
+ }
+ caption_y=128
+ turn_to(1)
+ music(0,1000)
+end
+
+function turn_to(n)
+ page=(n-1)%#cards+1
+ job=cocreate(cards[page][1])
+ row,age=0,0
+ sfx(0)
+end
+
+function _update60()
+ age+=1
+ if btnp(➡️) or age>600 then
+  turn_to(page+1)
+ elseif btnp(⬅️) then
+  turn_to(page-1)
+ elseif btnp(🅾️) then
+  age=0
+ end
+ unpack_row()
+ unpack_row()
+ local y=age<240 and 104 or 132
+ caption_y+=(y-caption_y)/6
+end
+
+-- a whole picture takes several
+-- frames to unpack. so it runs
+-- as a coroutine, with a poke
+-- that pauses after each row
+plain_poke=poke
+
+function pausing_poke(at,byte)
+ plain_poke(at,byte)
+ if (at%64==63) yield()
+end
+
+function unpack_row()
+ if (row==128) return
+ poke=pausing_poke
+ assert(coresume(job))
+ poke=plain_poke
+ row+=1
+end
+
+function _draw()
+ -- the sheet and the screen are
+ -- laid out alike in memory
+ memcpy(0x6000,0,0x2000)
+ line(0,row,127,row,7)
+ draw_caption(caption_y+0.5)
+end
+
+function draw_caption(y)
+ local card=cards[page]
+ rrectfill(5,y+1,120,21,1,1)
+ rrectfill(4,y,120,21,1,7)
+ print(card[2],8,y+3,2)
+ print("8192 bytes in "
+  ..card.size,8,y+10,13)
+ -- the same, as a bar
+ line(8,y+17,79,y+17,6)
+ local w=card.size/8192*71
+ line(8,y+17,8+w,y+17,8)
+ -- a stamp with a toothed edge
+ fillp(0xa5a5)
+ rect(95,y+2,112,y+18,0x7c)
+ fillp()
+ rectfill(96,y+3,111,y+17,12)
+ print(page.."/"..#cards,
+  98,y+8,7)
+ print("⬅️",86,y+8,13)
+ print("➡️",115,y+8,13)
+end
+-->8
+-- load_lighthouse
+
+-- puts back sprites 0-255
+function load_lighthouse()
+ unpack_from_memory(0x2000,0x0000,0x2000)
+end
+
+function unpack_from_memory(from,to,stop)
+ local function bits(count,n)
+  for i=1,count do
+   n+=n+(@from>>from%1*8&1)
+   from+=.125
+  end
+  return n
+ end
+ local function number()
+  local n=1
+  while (bits(1,0)>0) n=bits(1,n)
+  return n
+ end
+ local back
+ while to<stop do
+  local item=number()
+  if (item>2) back=bits(4,item-3)
+  for i=1,number() do
+   poke(to,item>1 and @(to-back) or bits(8,0))
+   to+=1
+  end
+ end
+end
+
+-->8
+-- load_lake
+
+-- puts back sprites 0-255
+function load_lake()
+ unpack_from_memory(0x2500,0x0000,0x2000)
+end
+
+-->8
+-- load_dunes
+
+-- puts back sprites 0-255
+function load_dunes()
+ unpack_from_string("ムᵉ◝◝ね❎◝レきちるメユ○チし⌂W■UQ‖Quね0て_⁵ちXUTろ⬇️=ᶜW=まᶠEgゅ⧗キこ.あヤアまエM~かョえウ⬇️Mタれ:ヲえ⬅️みエまか◝bqˇˇカホ\r3ょつˇつ\"n3ᶠ6をン⬇️{d、イ⬇️シれzムえツx😐w◜タ⬇️ょFえャ1ロきᶜ♪コこ;Pうチ⬇️ワれロO?b3◜ナかオ‖レ ᶠzはレき?B❎コニ<そュぬ゛ヒ=xョユ¥Dえᶠ➡️'ソた-ゅᶠ○b6v&C😐?まGFᶠロナ6ルナク⬇️○B❎TフワきRᶠミ▥メスム=ヲ⁶]ᶠロナ•ミ◝ナ◆▮eロナWᶠ○⌂メソてヤ⬇️odレ ᶠゆスおセNワナルナ>ワpテなにタてヤセ]ᶠモ7ノスとセ▤ヤ▤゜ャq?てレ`□」⬆️Zレユq?ムyャkへfめkワンルナv|ᶠ~ふみa{.cチロナ;Cス?スケユん_j=ヘ\"゜○れい-と=Mᶜ○ュせサ⬇️.ラヨ?もA゜cれ*に:ᶠBサPレナサ⬇️:&'ラ❎/CR」⁘ᶠ>=ヲ웃もHᶜヤルナ<ヲKᶠ6ア⬇️トユ¥チりw❎ョ)I▥Y⁘◝⬇️トン;J?3wリ⬇️jC⁴eᶠマCリ▮ツ#=ュレ`BE➡️ウ|か◝ラ 0G=て⁶eFハ⬇️Wフ◝らュきᵉルIᶠ2ケワナラメモ▒ョナコれ゜Dゃコは]?○kᶠモ\tsc=ス?ち³わ0wᶠ:|<まg😐っチりsュぬあP□レきT/ゅコタヨ?もせナ#23◀とFキ⬇️ル dtや8⁙3えヤ🐱ャ▮ヤつ⁷ラ▮エツネ.cC$レきQケンユ⬆️jヌヤ>,い#Hっ\rマ@◝き@カ⬇️@コはMクみzれをャ◝ヒリれトれLLᶠOフャ=チワヒ¥ルせ[ᶠJフ{░ᶠヨ◜き+ワ⧗レナ,VGk◀■モQフテぬRレヒウ⬇️ソフ;ス?Xフoワさロれ>ᶠソ8wひリき{ョhかiCえ_ᶠモ6$ン▥ᶠ6テキ⬇️ᵉAIえ◝ケれョユウ⬇️³eニお➡️➡️よ?ヘウᶠワ か_✽/…♪=ヘ゛ン=h✽.fdロルき{C<Mゅツねト⬇️よ]゜タ?ヘNメ7.ᶠち+Uフ~}◜_メト0ょロ?まリナつコ=ヲ=まKシ⬇️゜wれをト⬇️ゆレ=xᶠ~Sミゅぬ/チ゜{ᶠち¥ヤ_‖そとᶜめwてへルjれシ⬇️ゆ。とユシ⬇️めひツ⬇️¥◜=そニほ6ムゅトE.もよモケ▥◜ᶜトタ^フめるョ⬇️ᵇモミテぬ~=まmょネ◜qワきヤナ❎つwヘv=Z=て[ょラき[웃=むtヲ^Uい=ヘVbヲ▶とニwモJょwフタユワWロラき^ょ*sᶠめˇチぬタとn-/ᶠn%エふモクラO%テネ.g>-?M?]♪モ<ヲUよムwwちリナN-ャq2,|す!★=チるユっハIマヨ▥j‖oえ=れをょᶠッキ⬇️んKgトれシネクみz-7て●\\&yンえイぬS◝は6ᶜrたG~マケンvマョヘコンjBr⬆️_ᶠ~☉ᶜoさTl=ま@⁘オ♪-ᶠy%⌂オ'uなワゃ\rミ…▥⬇️ノモ「\t➡️オスもア😐-ツトきルツきᶜ;%🐱チ⬇️k◆サね6チ|ク➡️ケセ=ゃXg;メソ⬇️;れメv~⁸u~はtゆ\r7u⬇️ょ⬇️○◆●オ▮$ヨナムロムう{ᶠマ6Dキ⬇️6セるゅvCPFわソユ゛)ᶠ~♥♥ノ⬇️のユナえ}え◝7ュ。ト⬇️リrᶠモキG/れ○T=ヲR>ᶠつGサ⬇️モ!4も⁘>RRレヘあH\n\rつ@★ウホ=てョひ゜$れj⁸しᵇˇセ⬇️nとミ@2ム\")Y)=そ•DれVカ_コ=^◆め|g6ムSねjえ[◆めA4てト▒ゅ⬇️な²eモゅれ◝…t?みクン◝ケこ=ヲエれ}◜oれu◜?れu◜kれト⬇️◝AンンkᶠなᶠDたn",1,0x0000,0x2000)
+end
+
+function unpack_from_string(text,from,to,stop)
+ local function bits(count,n)
+  for i=1,count do
+   n+=n+(ord(text,from)>>from%1*8&1)
+   from+=.125
+  end
+  return n
+ end
+ local function number()
+  local n=1
+  while (bits(1,0)>0) n=bits(1,n)
+  return n
+ end
+ local back
+ while to<stop do
+  local item=number()
+  if (item>2) back=bits(4,item-3)
+  for i=1,number() do
+   poke(to,item>1 and @(to-back) or bits(8,0))
+   to+=1
+  end
+ end
+end
+
+-->8
+-- load_aurora
+
+-- puts back sprites 0-255
+function load_aurora()
+ unpack_from_string("\0ᶜヤA4j\0わユn▮<スろ⬇️ˇホ²ム▥○\0\rえチオケ8リイᶜ3わBた¥ナせつ🐱Cgソpg2ロきM6もJ'3てとシこコホつ<ヘて[フッ7rへ²メ(ょクセゆ\r=そね;ゅ⬇️゛ᵇたOめuロᶜれモ(=:❎モLvヤシ⬇️oᶠ¥KれるnルヘUすサきtモOᶠN'3,,◆キ⧗\rツはu,し⁶ムケ⬇️のMwムOuけtむり•0Oのチス=Z웃ub⬅️MKuラ^え}フv6れサ⧗\rツク]ヌAXフV▶8cつレE;え~wfえ]え]g7ルナ-ルpᶠウ❎「H7hつイキfuむZuのRせ⁶リユ-♪2ケれコねA8゛☉えタケ2つケつレヌ}✽kᶠjふOフお4sエJᶠ7ケみ²Rt> をtょふ\\/テxOシ⬇️タ゜セみFワp◆サれラや.🐱H8ウオスひメKいサ⁷Wせテ⬇️Wえ:えトン¹] 4<l=Hんv\"cせょひ\rワナA▮せ゛@Uまチ▥JフZコムアコク⁶メね😐2ᶜっカはMルひルxOエ⬇️#ぬ⁴れとシみ=xフᶠ⁶ᶠW◆[。•😐ᶠ2へラl=mれクO[Wまメ+シりU♥サン¹えリネ\t7Sるキ웃Mu2ょt.==-リき²A6MUタw。^えツオンワこ⁷ヨ0B⬅️ケセ\r=ススtcレむぬルきR。ミ@タえヘオョ▶ュチセuvれキはレひ\tメキカZUャ¥Kᶠᵉもか+ᶠ>▮GフロきイZよ¥めせょカWツなサえlCえ◝U-•░えっぬシタねt.▮を(えマLワきケセu◜⁷りHwp#ᶠ>こひ^ねuちVuナL\ruvかつ6ラ♥w◜V◆7キ▥ス.\"ニ(リ<8U⁷ウえYかと⁶りurれTせ6ュt&ᶠR,しvnえ=wrネt◜⁶オえ}=ヘら=ルきキ▥ら42lK◝rcえJえlネル'kwねソuぬu~%7、ツᶠ*ワつ=8 uちツね\rKuッs❎>-s。_ゃロ▶hれr◆•DツつラにJえ^せrゆ³t'Wせテひ<「😐れT‖8れ67ケ⬇️⁶cヨル✽ロきᶜsへ⁶ク○tツ♪テムUせ6Tせエセサ⧗s◆[ワjリ\r³otへ&イケフワき⁷A`▮シteウオれN=:ツャリ%+%タ○ミwuナTe6ょuの4x=ムレヘᶜょみょゃthえち😐チたRフワ。\\えとHuコpレま⁶c。と♪オT8\0え|えX'シシz}mょlコたゅン⁶T▥<ᶜ]レヲᶜ;▮ヤ@}♥+w-N_こキ。_えZフW♪サンGUネFA◆ウン🅾️1■5UャコゃクゃTふ=WゃVせ6Kフ;えタぬQャぬ=ヘ、,uいワふソ⬇️ワˇYえ*ト웃サンCレンシこカレナ⁶am⁶オオ⬇️s2cめムクˇX'3ᵇアIuすCコ]は74I=N=jこ2\\ワタリきサた\ru%ソ,0Orえ<えよ\rワこCstにNイサ➡️=x\0Uふ= Wんエろuのvゆョヘ⁶ワそᶜwぬ|ˇZヨねユ`▮ろゅ⬇️²cuュアRフ*ハワユwや}C んふトオX웃へIup。m⁙こU。たt◜リこ7てョそttU=h0~わサシマキみサンᵇ`Iレム=ヘレそ😐¹X]ゃrヤ62ュり]フ¥█れ*⁘>てレ⧗³ネワつ=( EWつOwマ\ro=zᶠzu\rワOタつuッキンGunら.テレマ\rUタリ`コゃ=ヲオチン\n⁸れnRPˇ⁶wワもrコてS‖ト$えテえ^フエぬᵇ●レtフ7uノu6ᶠ:4ᶠKワ▒ツホuゆ\rよ]‖yフVエサコッwゆ▒8、ま#れkレhワヲ\rクコマワみ⁶V⁷つ█め◝ケよ○え=ubえャu>れ○コヤ^せトxフ? ᶜつラよ}ᶠソよタゃシツモ\t◀ヌぬj⁘ロぬほぬゅホ3| す.TョoタUク^'む█タれ{?*ᶠz。よルぬkワtwマコ➡️ちねま◜レpコにウン;‖ュWョモうよエ◆テ゜yフに▥く▥セ?ンBコン>ナ🅾️ラきnᶠワ(コ▒oᶠ◜=チンラきnてわユ[⬅️ふiき▶み█ロ`ネ\r-sきN-○て5にsj-6|⁵ロマへJ゜もメスソなメろネト▒M6てケぬa{もサマサ|ムᵉクヌ<ヲ、9ハR◜ケtん+とnめ=x‖よmrさMゅれ6セれˇyてふzo_ホ6l○◜●mゃえトぬwュˇHつNイソれsれサEトえ[▒‖ト▥Zᶠ{}きコてrこZねロhわト⬇️\rつケぬ▒…,ひ:-テ♪{シtツまロたKれテ⬇️Sめ♪`オもひヲ`ャにサ⬇️リナ¥hy-⬇️りZリのセ⬇️[ᶠエフエᶠめ\0タヨとエR_>5メRˇnそᵉ=ヘんソっ⬇️ゅょT⧗n?l「>まr|⁶█●ま:「チさ゜hUれ=Hゃz,Lょ○\rワ ,ゆlコノJコpᶠなぬx,。エ⬇️や<トま🅾️ヲむᶠ+て?ヘクヨ²ソ⬇️²ナンtゆ゛モれウゆ、チてレりほ_んいナ\"ロち♪uゆ^ᶠ;gエXᶠn's,れ`Vの-²るセOカ▥めまょᶠ{ᶠ~せSᶠ゛へ=ス「█/ワナシン!2ルれ^くふソぬ}マぬぬトlUこメケ⬇️Vす6{ヒNN4░ク⬇️ソセレきsせテPんタ_セロ⬇️ˇと,ケッt~れツこNカVモチたはょねレュもl❎=♪jヌ.◜きケこNリツjˇつュナTんZねも|e*はf🅾️モDれュユ²ヌぬUなrせゅᶠz/タejふ.え/R%コ◆zWヤWbネJ=(。○ᶠロ⬇️ク⬇️^フ♥っ⬇️ラれょᶠzょU⁷wlれラ⬇️S`ˇ9e6タえツ0RE5ツᶠ?MソH⁷トt◝ヨmリラUすョ。8えトぬ🐱ょᶠ{コえ{Mクりリ⬇️ゅょW▥U◜コみえ{?も\r{⁷ᵇh?ヲUrネsgトユ=ヘョナ7ラきララ\r;の.★🅾️▤▤eョしテᶠZ⁷kネュんト\"⁵ZeテPく=ヘAR_eトWむシり7;ᶠᵉ⁶W♪??ヘ]ョみんBシ웃タりVラぬ6ᶜ`ょ3ムuのP5ᶜR=ヘね6も\0…ᵉへゃラ`▮れウ⬇️•Esコつ웃➡️メぬシ⬇️。y]へ\0へ}KれN♥ゅ⬇️Aレ⬇️Fり⬇️\0コjれテウぬワn/_ᶠむsぬuュやにケヘロき^みテホ\r;?ヲKねはとレきトぬaケン~。タ▥ソ⬇️モ。チᶠむ6,ワナウᶠ◜●りモロき+\0ᶜ/ᶠララ\r○RVˇa57ムrぬ¹ロ⬇️/れQレナwᶠなムzᶠマᶜレナZ♥トモリンᵇレれサン○れ=H=ヘをシユ`レナ\n⁶?ヲクン7░ョᶠ◜ᶜワ⬇️>|\r+=ヘWᶠ◜ゃタ◝ぬの6ムワ⬇️¥`せ○ᶠ~スせト゜ョ=ヲヨか◝t~?ュVwノ🐱ンぬ-♪ᶜ/ュせほ5ム³xᶠ*ま\rミユロナ🐱◝テぬ•\0たナお:ュ?まメ\rめ=ヘソオンn█Wᶠjeマユ>ュナお{8⁘メ🐱◝ユワナᶠ",1,0x0000,0x2000)
+end
+
+-->8
+-- load_bridge
+
+-- puts back sprites 0-255
+function load_bridge()
+ unpack_from_string('\0ᶜに¥ナイミクょにエユgぬᵉ█ン_わャTわむS➡️.らな;8をユ゜⁸ホᵇᵇ✽ミ█8てむナまやぬまトユ•ヲふャか<◜?そ*=ッ゜◝=ム⁷zち⁷モ⬇️⁶◜웃O=もソオ7めタ⬇️◝\r=そ{ナせな█4ュ³zカ.ュ?スすキ▥つ█^=(=ヲwり○<レナ²ニ08🅾️ᶜャれネ⬇️mk▮\rめA;2もん○65ュᵉ◝ᶠゆ⁷ョンほユナ~}:れリセヤtゆ+のDタれ{シノほ○れッtなᶜミ゜NャエUノ4ンA◜ノト⬇️○]ル=ヘょユ+F🅾️Tヲナシミ◜=まワ⬇️モSョひロナzとょ⬇️z⁘ヒ◜\tVニ➡️ョナ>⁘>そ:ョナGニャケ⬇️ミ=ヲ_=ヲJとワナ○コ⬇️z`=そ•Aセね=ヲ¥HたPXᶠッFオ⬇️ᶠ✽み\nHた²nレナ\nAホね;,オ>そ7ルき³ツぬメ=hれ⌂▮キハ<8sム%ナ./ᶠz□Aヨnれト⬇️レナれキ4-のlᶠマA❎Nᶠモ<スのレツロ<まq⬆️Ca.rx4<ᶠ¥ほs=xょ=そんツ▥=そをツユ<8s=H⬅️♪-シ⬇️ょ。チ⬇️ょオ⬇️ᶠ{せタ⬇️゜xハトく=ヘぬ1タ⬇️む█➡️トけ■X"#✽ウ?まて<ヲ▒シヌpまっぬロきCl\n「たFlᵉ•た♪=Xホ=ヲ█おぬ;ね「⁸レき¥ま9,>8-6ゃ⬇️ロ⬇️い⁴b<スス⬇️マひっ⬇️♪qXᶠち■1リ`□⬅️➡️‖ソ8uロ<そシ"ᶠ&ね▶レき¥「ᶠゅろ⬇️ᵉ\0れのヨきN⬅️r(ᶠキひ<ヘ「V bソ\\=そ<ま"q☉i⁴ヒえソ⬇️Cx゛ヘン\'ニ✽i-6チ⬇️Zかタ⬇️33ul⁘<ヲムゅンツmワ □♥➡️れニTレナサフロナI,DちpかK⬅️=8シjれはスNフGメ⬇️⁷ムアねレナあろ^<そアラナ\tBaへイ⬇️⁷@H\0ろ웃=ヘᶜ?□q○こ=8⁴ロぬ⁸ ら⬇️³ッdᶠ^]。h◝き\0ンきおも◝ツhᶠ\n◆Gロナイラ&#ᶠzろヒ22<フか⁵◜◜?そYa,Vj`ノ2"▮\t?8ᶠ.`レE•「ᶠ.んラナコみ=まIdFッひス⬇️テD=ソ⬇️S゜ゃ⬇️エ⁸ニᶠᵉ\t◝j?ヘふス⬇️エ⁸ニᶠV⧗Ugラナ\'ね▮ホサb?まチつ\t⁶T▥■Pフ\nXᶠ.ノなケ⬇️zU\rワきm<そ。ソ⬇️rえゅ⬇️j□█おz-ラナキけア▮Xふセᵉ▮c%の[웃2Qnこへ⁶Fレき♪ョ⬇️^ニ<そはp6⁴😐-<そGムを⬇️タp-Vbラᵇトヌ<8ケF⬅️▮゛ᶠ~$░@ヒ^j░Wᶠ.フW ᶠN->Wめ¹ンきょし6ルナuモ¹ヨきOめョきょ❎タ🅾️◀お\0\0Yオみ⌂@ノfmラナ-ひスそロきトろ^Gラナてソ⬇️zEラナᵉ☉Q`░かチセ-2Sdレナワナほq웃ᶠfれ:█レ⬇️zᶠモXU▥コヲ⁷ケ⬇️Vᶠ◜レナょ⬇️゜\tI=ヘロ✽ロ⬇️む=x[れ◝⁷Q◜゜\0Iレ`]リ³Eト▒ょョナ\r?ラ\0トヌ³ナ⁸◝れN웃😐\rヤひまラも\t*bᶠ^ᶠつ&⁷p->\0をぬS"cれ;-なtゆコ⬇️ᵇ²¹Hフよケ⬇️トンワナ‖に█y~²"…ゅr[ネえ○-゛²ネえ/?ヘき:チᶠ◝ひヲョナWけルぬFbュち➡️Pナレn=i}~-テZ➡️⁶dクラぬ<xコり⁘タxワナK⬅️wᶠテᶠちᵉ⁸⁙きウ³f웃クカクン:\r6lvz♥ほカけゃ!\\う*\0お?れw◜ョンwᶠFB▒ソンソニ,v>ᵇ★☉…¹Yzれ◝▒P▒くま>ょ▒Z▶,❎j`な …Rきサユq74イへ-"…웃○ゆメはユこ6s8?ちケワユお…キ]ョp⬅️\t&aムょヤ6ュ゜웃かトl=hKきVそリょS○/あた*ちᵉᵇそ⧗mリと6.ᵇ◆:ワきシ⁵タタロみあ■□)えチpエ\nさuシッ⁘タBク6てnワナ6。▒]nョvコきロれく➡️Fhウユ,ルきsᶠv`ょロ=ムラこく:てAむM⧗へᶜHかャO?ヘラ◝ン/えつチ⬅️-Oえ:ᶠ>れロタ2ロナょラr◆つZW=ム⁷fレ?ムゅスほ゛░9ょ‖?uラ\rミ⁶ヌレぬマチゆア,シ]フよ²ニほンョッ\rミV?つj‖メFヌ◆む³',1,0x0000,0x2000)
+end
+
+-->8
+-- load_rings
+
+-- puts back sprites 0-255
+function load_rings()
+ unpack_from_string("\0ᶜミ>█ほそ゜█5ッ゜⁸」⁶'ッ⁶lフo &8ろユ;🐱█Xけᶠ0フマサン=x█フ> dれ.63ᵉクンッョナトjえ◝Sᶠ◜⁶ヌ⬇️•ᵉwロj=まクンッ=ヲれBフつラナ🐱Oフにワナ²Lえめょpコく{コ▥○=まᵇぬえヤョナ/\0v~ᶠ:,Tせな3ルきリえヲUぬᵉ▥れ¹セホ^g;レ⬇️むう。かれ<ち▒0,ᶠむん◝ユ…◝puもリき;ュフョさ\0キた=ヘトたヨ>Lフタp`へエ⬇️◜(ᶠ◜◜モれLt~れsて&●fれ█へjフよニ>l=、ンᶠト▥7|き=ヲ♥○Nえ??zせトれワナい8まフtゆ\rト➡️ョまリナトホレナえに▥$\nbUユ▒◝ぬ=ヲ¹お.w◜<xもlっ◜モpᶠタ⬇️\nぬか◝クf|>そ 2ろnᵉよE³b=8。◝¹サンzツこシン=⁸(コ⬇️=,ᶠ*wモテえ?3ᶠ^フタ⬇️⁶ッ⁸⬅️ᶠ^レナᵇᶠ♪Rえ○れルき7⁴Rをキ⬇️\tゆaフリナ_◆サネウン➡️□れA▤、ょ⬇️¥⬇️シホoまトネᶠ★れ²fᶠ¥よかo=ヲるgv*ツこᶠ)ネAキ⬇️ねスンvョナ•\tGv2ツこ:Hサれ▒サンv?ヲ13⁴pえにキ=て7TᶠKフょフロナ&ᵉネ¹Onえめt◜²Iᶜu>wへ<ヲナお⁸3p.えに-t◜³Qロみロナを@&<アw◜サみト⬇️⁷Iぬルみリナんア00?ヲTフ7チuなt◜6ルみvモ-▒ユきサン▒ュ=ム⁸ナ◝ぬF~フoCコホえ?ナLᵇ█ᶠjえトよメavutgサみOフワみキgゅユu>ᶠか0ユt>=Hフj♪キnノᶠ/ᶠ゛+フ³J^フタオニ\nアれらまとa6ろC♥゛かれwゆ⬇️PzunG*0tゆ♥aユヲ♥O◆WOzHお/⁙フシンN}せ{0モjあ▒」る◝nフ+レさw◜☉「Jフ{ョ?ュえ○き⁵ャᶠZgトツン♥ノン3⁶Jえめᶜミえᶠᶠ웃 &vなリいw◜\rョかン<ゆル▥せ\0◜ヤヌ>(uす7\\ub▤う/…t◜ᶠ⁶!`◝セ⬇️rせ*フ゜ラゃみ\\ᶠVコホエク0puュv><v~ᶠV=<フおのみャ/゜CH&シ⬇️u◜トXフょpdすw}pさうエスPフᵇHみレ`フoえoᶠ>ええョヒ[⁶iょtゆ▒⬆️ᶠ⁸}ロシン}ゆュpえメ➡️か|フ*uゆ5、⁸uよヤチセトWれ=ヘmリᶠv◜ ン`え◝レ`Cwロれれ⬇️3、)カんワんvnさレえmフᵇ░9ん:\0ᵉKフ;wnᶠロこvvフVせ6ケuむサン\ruモサ⬇️や~ᶠ^ᶠサᶠ6|◝'シセWg_ᶠv`゜ゆやY◆k「<XツゃUコヲえミuモ\r⁷PタJᶠ:‖:ᶠテPりTシぬ●evモUせソ⬇️vレは>‖{▤\rほHニは)wG;]'ワきツ◝さょpレムコWロシセ゛B1lᶜ]◝てO◆テれKョま🐱dgサみシン⁷lU7みaX‖ュえ9れ♥ナホuロえ○=ヲ3チUハ>え9え]か=ᶠモTE{W5まuむえヤ🐱Aᶠマ\rトをユrッ@2、 mク⬇️oC=ヘ=ュ!4\\フラナJᶠ○□▒■れᶠ$◝`²²xワミ?ツは🅾️⁵DD,\\ツも{シなシン7ケれOホw◝ミ{=zれワきチれ\nヘwとj_よむシこ◆⁴Fᶜシ⬇️:コトヘ^ᶠ_=y⁴<(ワそキン+「<ヘU⁷○gSᶠミ¹Xョ♪ゆレナルヲニ>😐▥いく-キントᶠモレナリ`▤⁵ぬwロエ⬇️w。ムサ⬇️Jカソ\"せな\r_ᶠマ]エ{つ¹0ュシ⬇️゛🅾️웃そあ⁶kツ%kᶜ😐Tレタな=xす>こ⁙ムロ▶9らLKシ▶も⁶Xᶠッ(こネ3すQツoモロナ1⧗ぬいゆレナんL゛ᵇみ^=x=まソオ=ヲケ⬇️よTᶠサ⬇️コれめ=x▤ワナjC=そk⁴す■∧🐱A=もᵇ■=h◀ᵇねpᶠヤ#▒■=8sレユ.ᶠ゛ニ=ス⬇️oらロユᵉ■Cx<Hᶠ2ᶠ▮シこめうウ⬇️●Yロれソテwの🐱れ2トネ~♪w◆●れチせシ⬇️ZよHね♪\rOみてウれ_%*ま\r;░レきは1ム²らひ\0サ◝ッ⬇️ンぬシ⬇️Mほ8れ{シふよ\r/=⁸◀ク-ワ cれ/=~sᶠマLょのラヲᶠ⁶クラき\n◀yCᶠ2てエ⬇️トル³Zシエょユ;フワユ○そᵉ⬇️i⧗○スᵉよ4(れ○てし○ f,◀ヘね;ムエセ<lᵇれャ}Wr]dきN=ヲ\nへフwEK%マ\rワぬz▤わンるソみz◆マワEJ▶とsヨ³j❎も[フ'⌂ちれほキEよク%め\rワ⁷ち⁷Zᶠjて]ゃj]のnWつv%^フ~Uヒtゃ]ね○れキしヤ-⬆️な7L❎な[}ヘ>]ッんZˇてWわ_ˇュワぬイTのOわんマぬ*▤eて‖に⬇️ホれ🐱セ\"ヘᵉよr♥ょ|そᵉ◝゜",1,0x0000,0x2000)
+end
+
+__label__
+hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhh777777777777777777777777777777777777777777777777777777777777hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhh777777777777777777777777777777777777777777777777777777777777hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhh77dddddddddddddddddddddddddddddddddddddddddddddddddddddddd7700hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhh77dddddddddddddddddddddddddddddddddddddddddddddddddddddddd7700777777777777777777777777777777777777777777777777777777777777hhh
+hhh77edededededededededededededededededededededededededededed7700777777777777777777777777777777777777777777777777777777777777hhh
+hhh77dddddddddddddddddddddddddddddddddddddddddddddddddddddddd770077000000000000000000000000000000000000000000000000000000007700h
+hhh77edededededededededededededededededededededededededededed7700770000000000000000000000000000000000000000000000d0000000007700h
+hhh77dededededededededededededededededededededededededededede770077000000000000000000000000000000000000000000000000000000007700h
+hhh77eeeeeeeeeeeeeeeeeeeeee8aa88aaa88aa8eeeeeeeeeeeeeeeeeeeee770077000000000000000000000000000000000000000000000000000000007700h
+hhh77dedededededededededeaaa8888aaa8888aaaededededededededede770077000000000000000000000000999999999000000000000000000010107700h
+hhh77eeeeeeeeeeeeeeeeee2aaa8888aaaaa8888aaa8eeeeeeeeeeeeeeeee770077000000000000000000009999999f9f9f9999900000000000000101017700h
+hhh77eeeeeeeeeeeeeeee8aaaa88888aaaaa88888aaaa8eeeeeeeeeeeeeee770077000000000000000000fffffffffffffff999999000001010111111117700h
+hhh77eeeeeeeeeeeeeee89a9a88888aaaaaaa88888aaaa8eeeeeeeeeeeeee7700770000000000000000ffffffffffffffff9999999940010101111111117700h
+hhh77eeeeeeeeeeeeee89aaa888888aaaaaaa888888aaaa8eeeeeeeeeeeee77007700000000000000ffffff7f7f7ffffff99999999999911111111111117700h
+hhh77eeeeeeeeeeeee89a9aa888888aaaaaaa888888aaaaa8eeeeeeeeeeee7700770000000000000ff7f7777777f7ffff999999999999991111111111117700h
+hhh77eeeeeeeeeeee82aaaa8888888aaaaaaa8888888aaaa88eeeeeeeeeee77007700000000000f7777777777777f7ffff99999999999999911111111167700h
+hhh77eeeeeeeeeee22a9a9a8888888aaaaaaa8888888aaaaa88eeeeeeeeee7700770000000000f7777777777777ffffff999999999999999991116666667700h
+hhh77eeeeeeeeeee2a9aaa88888888aaaaaaa88888888aaaaa8eeeeeeeeee7700770000000007777777777777777ffff9999999999999999999666661117700h
+hhh77eeeeeeeeee229a9a98888888aaaaaaaaa8888888aaaaa88eeeeeeeee770077000000007777777777777777ffff999999999999999999944111ffff7700h
+hhh77eeeeeeeeee89a9aaa8888888aaaaaaaaa8888888aaaaaa8eeeeeeeee77007700000000777777777777777ffffff99999999999999999944ffffddd7700h
+hhh77eeeeeeeee2299a9a88888888aaaaaaaaa88888888aaaaa88eeeeeeee7700770000000777777777777777ffffff9f99999999999999994444dddddd7700h
+hhh77eeeeeeeee289a9aa88888888aaaaaaaaa88888888aaaaa88eeeeeeee770077000000777777777777777ffffffffffffffff99999999444444111117700h
+hhh77eeeeeeee22999a9a88888888aaaaaaaaa88888888aaaaaa88eeeeeee770077000000f7f77777777777f7ffffffffffffff999999994444444111117700h
+hhh77eeeeeeee22a9a9aa88888888aaaaaaaaa88888888aaaaaa88eeeeeee77007700000fffff7777777777777f7f7ffffffffff99999999444444421217700h
+hhh77eeeeeeee22999a9a88888888aaaaaaaaa88888888aaaaaa88eeeeeee77007700000ffffff7f7777777777777f7ffffffff999999494444444412127700h
+hhh77eeeeeeee22a9a9aa88888888aaaaaaaaa88888888aaaaaa88eeeeeee7700770000ffffff7f77777777777777777ffffff9999999949494949491217700h
+hhh77fefefefe22999a9828888888aaaaaaaaa888888888aaaaa88efefefe77007700009ffffff77777777777777777ffffff99999999994999994942127700h
+hhh77eeeeeeee22a9a9a888888888aaaaaaaaa888888888aaaaa88eeeeeee7700770009ffffff7777777777777777777ffff999999999999999999444217700h
+hhh77fefefefe22999a9828888888aaaaaaaaa888888888aaaaa88efefefe770077000ffffff77777777777777777ffff999999999999999999994444127700h
+hhh77efefefef22a9a9a888888888aaaaaaaaa888888888aaaaa88fefefef770077000fff7777777777777777777ffffff99999999999999999944442217700h
+hhh77ffffffff22999a9828888888aaaaaaaaa888888888aaaaa88fffffff770077000ffff777777777777777f7ffff99999999999999999999444422127700h
+hhh77efefefef2299a9a988888888aaaaaaaaa88888888aaaaaa88fefefef77007700ffff777777777777777ffffff9999999999999999999994442222d7700h
+hhh77ffffffff2299999a28288888aaaaaaaaa88888888aaaaaa88fffffff77007700fffffff7f7f7f7f7ffffff9f9999999999999999999944442222dd7700h
+hhh77ffffffff2299a9a988888888aaaaaaaaa88888888aaaaaa88fffffff77007710fffffffffffffffffffff9f999999999999999999999444242dddf7700h
+hhh77ffffffff2299999a28282888aaaaaaaaa88888888aaaaaa88fffffff77007766999f9fffffffffffff9f99999999999999999999994444222dddff7700h
+hhh77fffffffff22999a982888888aaaaaaaaa88888888aaaaa88ffffffff77007761999999f9f9f9f9f9f9f9f9f9f9f9f9f9999999999944444dddff417700h
+hhh77fffffffff229999928282828aaaaaaaaa88888888aaaaa88ffffffff7700770f999999999999999f9f9f9f9f9f9f9f999999999944444dddff24667700h
+hhh77ffffffffff2999a9a2828888aaaaaaaaa8888888aaaaaa8fffffffff770077ff999999999999f9f9fffffffffffff9f999999994444dddff4466617700h
+hhh77ffffffffff229999922828289aaaaaaaa8888888aaaaa88fffffffff770077dd9999999999999f9fffffffffff9f9999999999444dddff446664417700h
+hhh77fffffffffff29999a28282888aaaaaaa88888888aaaaa8ffffffffff770077dd99999999f9fffffffffffffffff999999999944dddff44666444417700h
+hhh77fffffffffff22999992228282a9a9aaa8888888aaaaa28ffffffffff77007711199999999f9fffffffffffff9999999999994dddff4466644444117700h
+hhh77ffffffffffff2299998282828aaaaaaa8888888aaaa88fffffffffff77007711199999f9fffffffffffff9f99999999999dddfff466664444442117700h
+hhh77fffffffffffff299999222282a9a9a9a2828289a9a98ffffffffffff770077111999999f9f9f9f9f9f99999999999999dddff446664444444422117700h
+hhh77ffffffffffffff299992828289a9a9aa888888aaa98fffffffffffff7700771119999999f9f9f9999999999999999dddfff46666949494444222117700h
+hhh77ffffffffffffff2299992222299a9a9a28282a9a982fffffffffffff7700771111999999999999999999999999ddddff49666649494444442221117700h
+hhh77fffffffffffffff29999222282a9a9a2828289a9a2ffffffffffffff7700771111999999999999999999999ddddff99666699999949444422221117700h
+hhh77ffffffffffffffff2999922222999992222299992fffffffffffffff7700771111199999999999999999ddddfff9666699999999444422222211117700h
+hhh77fffffffffffffffff29992222299a9a28282a9a2ffffffffffffffff770077111119999999999999ddddffff9966669999999994444422222111117700h
+87777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc7777888
+7777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777ccc8877788887777cccc77778888
+77777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777788887777777777777777777777
+77777777777777777777777777777777777777777777777777778887777777777777777777777777777777777777777777777788887777777777777777777777
+77777777777777777777777777777777777777777777777777778887777777777777777777777777777777777777777777777788887777777777777777777777
+77777777777777777777777777777777777777777777777777778887777777777777777777777777777777777777777777777788887777777777777777777777
+77777777777788888888777777778888877777777888887777888888877777788888777777788888887778888888877777888888887777888887777777777777
+77777777777788888888877777788888888777778888888777888888887777888888877777888888887778888888877778888888887778888888777777777777
+77777777777788888888887777888888888777788888888777888888877778888888887778888888888778888888877788888888887788888888777777777777
+77777777777788887788887778888777888877788877788777778887777788887778877788887788888778888777777888877888887788877788777777777777
+77777777777788877778887778887777788877788887777777778887777788877777777788877778888778887777777888777788887788887777777777777777
+77777777777788877778888778887777788877788888887777778887777788877777777788877778888778887777777888777788887788888887777777777777
+77777777777788877778888778887777788877778888888777778887777788877777777788877778888778887777777888777788887778888888777777777777
+77777777777788877778887778887777788877777788888877778887777788877777777788877778888778887777777888777788887777788888877777777777
+77777777777728287778287778282777782877772877282877772827777728287777777728287778282778287777777828277728287778277828277777777777
+77777777777722222222227777222222222277772222222277772222277772222222277772222222222772227777777722222222227772222222277777777777
+77777777777722222222277777722222222777772222222777777222227777222222227772222222222772227777777722222222227772222222777777777777
+77777777777722222222777777772222227777772222227777777222227777722222277777222222227772227777777772222222277772222227777777777777
+77777777777722277777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+77777777777722277777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+77777777777722277777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+77777777777722277777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+77777777777722277777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+77777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777777
+c777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777ccc
+777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc777788887777cccc
+00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
+hhhhh77cccccccccccccccccccccccccccccccccccccccccccccccccccccccc772f2f2f28282828282828282828280aaaaaaa082828282828282828287700hhh
+hhhhh777cccccccccccccccccccccccccc76ccccccccccccccccccccccccccc77f2f2f2f2f2f2f2828282828282820aaaaaaa028282828282828282827700hhh
+hhhhh7777cccccccccccccccccccccccc7766cccccccccccccccccccccccccc772f2f2f2f2f2f2f2f2f28282828280aa777aa082828282828282828287700hhh
+hhhhh77777cccccccccccccccccccccc777666ccccccccccccccccccccccccc77f8f8f8f8f8f8f8f8f8f8f8f8f8880aa777aa088888888888888888887700hhh
+hhhhh777777777cccccccccccccccccc7776666cccccccccccccccccccccccc778f8f8f8f8f8f8f8f8f8f8f8f8f8f0aa777aa088888888888888888887700hhh
+hhhhh777777777ccccccccccccccccc777766666ccccccccccccccccccccccc77f8f8f8f8f8f8f8f8f888888888880aa777aa088888888888888888887700hhh
+hhhhh7777777777ccccccccccccccc7777766666ccccccccccccccccccccccc778f8f8888888888888888888800000aa777aa000008888888888888887700hhh
+hhhhh7766666666cccccccccccccc777777766666cccccccccccccccccccccc7788888888888888888888888808880aaaaaaa088808888888888888887700hhh
+hhhhh7766666666cccccccccccccc7777777666666ccccccccccccccccccccc7788888888888888888888888808880aaaaaaa088808888888888888887700hhh
+hhhhh77ccccccccccccccccccccc777777776666666cccccccccccccccccccc77888888888888888888888888000000000000000008888888888888887700hhh
+hhhhh77cccccccccccccccccccc777777777666666666cccccccccccccccccc77888888888888888888888888000000000000000008888888888888887700hhh
+hhhhh77ccccccccccccccccccc777777777766666666666cccccccccccccccc77888888888888888888888888888fffff6666dd8888888888888888887700hhh
+hhhhh77cccccccccccccccccc777777777776666666666666cccccccccccccc77888888888888888888888888888ffffff6666d8888888888888888887700hhh
+hhhhh77cccccccccccccccc77777777777776666666666666cccccccccccccc77888888888888888888888888888fffff6666dd8888888888888888887700hhh
+hhhhh77ccccccccccccccc7777777777777666666666666666ccccccccccccc77888888888888888888888888888ffffff6666d8888888888888888887700hhh
+hhhhh77cccccccccccccc77777777777777766666666666666ccccccccccccc77e8e1e8e1e8e8e8e8e8e8e8e8e8effff11666dde8e8e8e8e8e8e8e8e87700hhh
+hhhhh77ccccccccccccc7ddd777777777777666666166666666cccccccccccc77881818181888888888888888888ffff116666d8888888888888888887700hhh
+hhhhh77ccccccccccc77ddddd777777777776666661666666666ccccccccccc77e8e8e1e8e8e8e8e8e8e8e8e8e8effff11666dde8e8e8e8e8e8e8e8e87700hhh
+hhhhh77ccccccccccd7dddddd77777d777777666611666666661ccccccccccc778e8e8e8e8e8e8e8e8e8e8e8e8e7ffff116666dde8e8e8e8e8e8e8e8e7700hhh
+hhhhh77cccccccccddddddddd77777d7777776661116666611111cccccccccc77eeeeeeeeeeeeeeeeeeeeeeeeeeffffff6666dddeeeeeeeeeeeeeeeee7700hhh
+hhhhh77ccccccccddddddddddd7777d77777776611116666111111ccccccccc77eeeeeeeeeeeeeeeeeeeeeeeeeeeffffff6666d2eeeeeeeeeeeeeeeee7700hhh
+hhhhh77cccccccdddddddddddd777ddd77777661111166661111111cccccccc77eeeeeeeeeeeeeeeeeeeeeeeeee8888888888222eeeeeeeeeeeeeeeee7700hhh
+hhhhh77cccccc7dddddddddddd777ddd777776111111666111111111ccccccc77eeeeeeeeeeeeeeeeeeeeeeeeeee888888888822eeeeeeeeeeeeeeeee7700hhh
+hhhhh77ccccccdddddddddddddd7ddddd777761111111661111111111cccccc77eeeeeeeeeeeeeeeeeeeeeeeeee8888888888222eeeeeeeeeeeeeeeee7700hhh
+hhhhh77ccccc7dddddddddddddd7ddddd77761111111161111111111161cccc77eeeeeeeeeeeeeeeeeeeeeeeeeee888888888822eeeeeeeeeeeeeeeee7700hhh
+hhhhh77cccccddddddddddddddd7ddddd777111111111611111111111611ccc77eeeeeeeeeeeeeeeeeeeeeeeeee8888888888222eeeeeeeeeeeeeeeee7700hhh
+hhhhh776c6cddddddddddddddddddddddddd11111111111111111111111116c77eeeeeeeeeeeeeeeeeeeeeeeeeee888888888822eeeeeeeeeeeeeeeee7700hhh
+hhhhh77c6c6dddddddddddddddddddddddddd1111111111111111111111111677eeeeeeeeeeeeeeeeeeeeeeeeee8888888888222eeeeeeeeeeeeeeeee7700hhh
+hhhhh776c6dddddddddddddddddddddddddddd111111111111111111111111177eeeeeeeeeeeeeeeeeeeeeeeeeee888888888822eeeeeeeeeeeeeeeee7700hhh
+hhhhh77c6cdddddddddddddddddddddddddddddd1111111111111111111111177eeeeeeeeeeeeeeeeeeeeeeeeee8888888888222eeeeeeeeeeeeeeeee7700hhh
+hhhhh7766dddddddddddddddddddddddddddddddd111111111111111111111177eeeeeeeeeeeeeeeeeeeeeeeee7788888888882ddeeeeeeee222222227700hhh
+hhhhh776dddddddddddddddddddddddddddddddddd111111111111111111111772e9e9e9e9e9e9e9e9e9e9e9e97ffffff6666dddd9e9e9222222222227700hhh
+hhhhh77ddddddddddddddddddddddddddddddddddddd111111111111111111177eeeeeeeeeeeeeeeeeeeeeeeee77ffffff6666dddee222222222222227700hhh
+hhhhh77dddddddddddddddddddddddddddddddddddd11111111111111111111779e9e9e9e9e9e9e9e9e9e9e9e97ffffff6666dddd22222222222222227700hhh
+hhhhh77ddddddddddddddddddddddddddddddddddd11111111111111111111177e9e9e9e9e9e9e9e9e9e9e9e9e77ffff116666ddde9ffffffffffffff7700hhh
+hhhhh77ddddddddddddddddddddddddddddddddddd1111111111111111111117799999999999999999999999997fffff11666dddd99999999999999997700hhh
+hhhhh77dddddddddddddddddddddddddddddddddd111111111111111111111177e9e9e9e9e9e9e9e9e9e9e9e9e77ffff116666ddde9e9e9e9e9e9e9e97700hhh
+hhhhh77dddddddddddddddddddddddddddddddddd11111111111111111111117799999999999999999999999997fffff11666dddd99999999999999997700hhh
+hhhhh77ddddddddddddddddddddddddddddddddd1111111111111111111111177888888889999999999999999977ffffff6666ddd99999999999999997700hhh
+hhhhh77ddddddddddddddddddddddddddddddddd111111111111111111111117788888888888999999999999997ffffff6666dddd99999999999999997700hhh
+hhhhh77ddddddddddddddddddddddddddddddddd1d1d1d1d1d1d1d1d1d1d1d1778888888888888888888999999eeffffff6666d2299999999999991197700hhh
+hhhhh77dddddddddddddddddddddddddddddddd111111111111111111111111778888888888888888888888888e8888888888222299999999999991197700hhh
+hhhhh77ddddddddddddddddddddddddddddddd1d1d1d1d1d1d1d1d1d1d1d1d177fffffffffffffffffffff999eee888888888822229999999999991197700hhh
+hhhhh77ddddddddddddddddddddddddddddddd111111111111111111111111177777777777777777777777777777777777777777777777777777777777700hhh
+hhhhh77ddddddddddddddddddddddddddddddd1d1d1d1d1d1d1d1d1d1d1d1d177777777777777777777777777777777777777777777777777777777777700hhh
+hhhhh77dddddddddddddddddddddddddddddddd1d1d1d1d1d1d1d1d1d1d1d1d77000000000000000000000000000000000000000000000000000000000000hhh
+hhhhh777777777777777777777777777777777777777777777777777777777777000000000000000000000000000000000000000000000000000000000000hhh
+hhhhh77777777777777777777777777777777777777777777777777777777777700hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhhhhhh000000000000000000000000000000000000000000000000000000000000hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+hhhhhhh000000000000000000000000000000000000000000000000000000000000hhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhhh
+
+__map__
+200ee13832fcef182e3a62fe1f48b91be8ab5a65be80de83ee32fc4118388e0cff0251fef7783df82ed0c6b0fa415febfe8253a16a1014ae02fdf074aa2b1034edc3d368c37e0ffe413fbc40fbe03ac3c7d3a836fc2640003df8327c0fee01101074fedfc8b075feda303db836fc9def335c0febd2b33ee7db8f7ed00fff4091
+9e4000e42c0d2f04a5f134ea0cab11948e14542504cc0c6fb5783dafcf8302c14c0f7e3dfc377c3d38e2e59e2ac40fbb47c4833633acc7c7a833fcf2a05e67ba365c0f5e0ffbd3a403c0d08332cba35b87bf0c7f27f20fda629dff57f43da85b877fc32f00e411d0f8ce83eb10ffb07bcec7ffbf99d96ed1df83fe601face5d7
+83ee47e0283da81b71c33ee065cb33dab0a2fcfde31bf6202d3f3dbc337fc3f5a0f6603db8d3ab2b233df8c6c5b07bbcf7a0715be4c6ddb07bfc570f1ab707bac6e168c30b7fd583c6d1f9aedc9352f0569d6a103d480fbbb3ff7cdb06c5830cafd3837f4247342ca5eaf5e0deb9dfa3d783eb9cae3cedf5e0dff93f4f5e0fba
+c2ffb0cec3d683faf59b6b357fd583abd5cb7be217de83c66eca4d6a5c0e2ffda65eb91e9ed78333b40a94e53a8fd705ee70df830fef5d0f1abb7ff8c6e5f05f0fea55876ee40dbb835fd583c3eed21fb99039ec4e0ff2603d58d15b4dabe13e4c0ffe15bdd5e487fbb091de83ae9daff6f0269111c3f2a0760f5e35ba87fbb0
+b26f440c1f19e55ef5e0b57d35ae77223dec9c7b4f7a5c763d3810b5398299386fe52b9dff0c11917a5c743d380fea3d79c7d3c3cb5fea27f9995d0f9e10253de8371c1e0f3bd5833a7d0fde8381386c0f4bcd6ef81fcb837b3de80826e2f0fcd96a3fbcf5e0ca83ebf5e0772a3f7c3db84fd51de9d4677fc34f0fae3cf89035
+ace1f5e047d6b04a0f2a27f2c35ad15039acf5a00a95c32ab8773d78d48e0cdf52d1f5a07bb8773d78e49e3bcb91d583fe743d78d48e42d5d98cb1d58336376c144ed6832a540dabf460200ef5200f7a45f7a06b0dc6fb83f560430fea80d8b00d6f7b0faaf5e00d3b0f7e9dff50de837bc327bccc499d3f208ef4e02e0f7e43
+94e7b2d383fad4d7b271582253c3aae1d7831accc30740f6e0435d077a8feaf0d78306d1d099ca830a88d9d862ec55669dbf06df9174e2f2a05a0f6e67fb9d790f7ee065f5b052954b5f0dba9ded3cf8571ded70f5e027c000c36e1c25203ed8640bc33b8a90080840fa41970e55b940b537ec2112add6832bf5ef2b3db8d7f9
+06603a87b7d383cef90361ad5af5b0d6f90b720fd6300ffa40d457a03237bc8348342e070e080fdeeb4a9b2a5fe5ce831f20a9cdf7e037fcc36e22b4420f6acf2b103cb8f27db40365d1ce831c481f5c9f780f7e1dbff3e0dbdc837e24f5a8d6837af33cb873e7bf4190f2a07e75eedcf96ecfdf72f33ce8c6d2b5dfea3cb85a
+3dfa3df8f62ff7a006e1b03a0f1a80f9dd83aaf4e0539dbf0d07500f2e2c56edd6f97b262842120fee8034ec90991a981bc35e75fefcc76bc31f88a91a820fba5655ed3ac52ef5f99d5f0ffad685caf94e757e2df7e75f0fea33f4b91e209d08800feed4a6d5d92f43dfeef5e05f3dfd3de8342d0fbe0cbf98a199d8830360de
+c283aa55f7d9da6666868658e7d2a43db837fcf3607d676a4b3de81e7877ee3db8cdd783fe3c58fdd1ce3ddf833f757daaf7a0cb703db80b48d5b1cff5a02f98fdf93ce8def0776eca2eae08c8e75b0ffa57a8f3a03a77fecff7a9f7a02fd583d7e76f3db81e66c3f22075fefce02b883ca80e00000000000000000000000000
+cc0cabef223eee71fe7f438c3ff81eeec3d2b9bf0df5e87ba7f2b04fa172be2fed7f17a99fd8b80f7b55acce83ea6036ec9dbb74d1f7a07f55f49ff88c7de1befcb8ce16665fb87e57ac0f3e0fc258e7faf6e8f760430ffeb2f2203dac9eb8b9a74a252b0fea83d9b0da17eb60bedd83ff3156d5fc2f0f3654d5fc7b0ff6f06b
+f83c380fbf86fb83ced0f9bb3cf80f3e39e7da3db90bee3d780fee673ebbbea980f6b09cbf8aadefee3ee8fdf0c778aa26bebb0f0aebf5b08198c260652f989faf0a3bf1a0035a32d95055f28279bfafcaf9520fc77aca9960f8a030d8f94e55749dfff7e08dd38381f8a0f5b057915505feb1fea0075af6643d5c55d1aa31fe
+f9cb70f7a475ba3cd87077d14b0f3f57fcb7f4a087f9a9f224b3f67db65355f477c57fec3ce8819e1e83d955ecf5b0b330ace0d6c5b73aec0e7b828b985e99ddc53ac71f36c34a759bb71abbc3cb838b18da7cc52ec74fe76bc5cf6ab2b6dbc33b5fb14b0f3e15afac52e7f3f01a860f7a3d7a53c357d5b673643fbaf6e0b5da
+f0875bc56b9f5f0fefe09887ed832a55bc73300fbb3cf8d7c55fe7cf0fabc3fa831f6e399dbff3c35f9174be1eeb556dd6f93cf837f4e0cc1d1d689dffc9ba79e1b1fbf92e3dfc15ce8383e1f9da83ee0d3d386736d1d3cab9567cbbb1f8f97fc3d5220f6ab381d6f983ef838279e14c3ca80e8e5164a7cafe74be15cac34d22
+e68b0fba0cab54e43ca81dcf85da34cb8dd5f96fc3c76255f83c78ace5cd3ce807eeb04e55f8b671bcf2606375fe4a0f7f0f3e43801ffaf4e0df700ffa32c462ea3df8001b3dbcca838f002cf7f06a3de8c2daf04a45eaf5e0c3420ab6c36b3df867b000009d7f3dfcc77255accb26e723cccb9def83f1fcb0fbe003eeb4fce0
+5338dd057b184f6fc3817bfa4cb7327d4ff7835be1d466531d7bab4db76a9d3f0f9ef032a70f008920d8d666f505deaa4c8fb031ef1bbb3df8dd0f37ddb0026e3d28826cf8e01d6bd3f7abb73264888ccc79abf5b436f2e0fda01d2cf545cab1b35a0f1ec8c7ca74c3ad6a3d68d36d55bd3f3f68187eec36f5fe1cacc1b8ba2c
+7524d374760fd2f9328d00020c3773b03cddb13673fa4d5f8bad2e933cdb742cf6a04d0d017c2e4557b6f5a0c0b65a07dbf44dd683b7aa4c7bc3b4d93d28cd5bdbb67a1dab1dbcfde04d2f3f78652fabd5a6f3837a357ed3776efd70652f2ba72faf3aa77f45ce8336355ce1cbe94e453a253f53ab4e3fd8a375f3cf7a7ff057
+e4b5b8bc7f3f6830146ed3bb0834c0b0d19dd13032bcde83f27c0fbe760fdedc70d30cfb07e0a4fce0ac0a0c0fee723a3dac4d3cf8ca9f28bd2a0fae2200c83fb84c63033833430cfee06ea7074cf5740fca088863d3b6313672ea0e8be3811b777c930cdf810038c1ccf9f2242732f6f23dea537fb64cc7e29ddec4503d7843
+07f3833ddce9f3e0ed8bedec2ef61f7e23ab36f2e00cd77db2b0f8838a0cc2cec6ecb0ac8c803bddea0ccbc93374f2bc7d0fdb0f6eecd683c2cef003cee2fdbfaacccfdb77a7db838e2cccde834d0cbbfd3fb8d29f68f5a0c2f20fdab04bed26bffbd717e9520fde0f5e4f5bf50ffac9e37ee7abfde0adfda056f5b4b0fca09f
+156eade406ee0f2ec3770f4ad70fae48a1540c2f45f79daad48337dc0fda832fdd3df8750776720f32bcfde0cae72f15295793dd83b370f2753d7d0fea11311c1223c3221888fd1f6ed5b9d6b7d80fda83d73dabb1f3a01ab1a99dcdc3c35acea1533da8007c3f3bccf4b01b219d6fe7df70b2867b97dec9c6700f6ef7a3f5b0
+5ee72f67f2a0c9ec4c02ccc132530f3e0c3fc83faa87e0a972fe3c78e7f283daf0567c3ffae03e9ca1a320ceb66a980d5fe7dff055e72b558fdedf0fee61f3e073e2f5f0c74ed53dbc5626e70f633fa8f3f5f43db87c8bddd7ec8013b356f7be74fef5e00d7f3f78ace5603b1e66a70b8393cd3654a674be570f6e00f7c3cec3
+7776e33d2c2753d70f2e0f6af5a09b3434dfe34ed7726df67005f3a03784cd0ffad5830d0777f2f0757663b529a7caf9f6b0f383dfaf3ff5b382d9f9552d2ba7de835ee7dbd14f4f6e8ff6e93db836f4a0d6f6003cde9bcef061f3e00daf1d780f0e5019079d390feb07cc83cbf03ca8fde43df8f681cf8337fcfde0cbd9ca83
+2f430ff6832f40e5c017c36b189fbf024f0c0f0747eb715c4f2fe7bafdc15ec7bbc1f7f00b3cd59176f646f1a36a0faf95a8fdc9f7b81f5c3d3f0f7ff034a8c1fea04a8faa57f4f6a00f5c0fafc153ad3b38e7020000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
+__sfx__
+490400001e61120611226212462126621286112a6112c6112e6010000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000
+01181800230402303526040260352b0402b0352b0402b0302b0352a045280402803528040280352b0402b03524040240352604026030260302603500000000000000000000000000000000000000000000000000
+01181800230402303526040260352b0402b0352f0402f0302f0352d0452a0402a0352b0402b035280402803524040240352104021030210302103526040260350000000000000000000000000000000000000000
+01181800240402403528040280352d0402d0352a0402a0302a0352804526040260352b0402b0302b0302b03526045230451f0401f0301f0301f03500000000000000000000000000000000000000000000000000
+49181800071400713517120171251a1201a125041400413517120171251c1201c1250c1400c13513120131251c1201c1250e1400e13515120151251e1201e1250000000000000000000000000000000000000000
+49181800071400713517120171251a1201a1250b1400b13517120171251e1201e1250c1400c13513120131251c1201c1250e1400e13515120151251e1201e1250000000000000000000000000000000000000000
+49181800091400913518120181251c1201c1250e1400e13515120151251e1201e125071400713517120171251a1201a125071400713517120171251a1201a1250000000000000000000000000000000000000000
+__music__
+01 01044344
+00 02054344
+00 01044344
+02 03064344
+
