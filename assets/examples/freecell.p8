@@ -262,7 +262,7 @@ function is_safe(card)
   local red=suit==1 or suit==2
   local home=piles[13+suit]
   if red!=card.red
-  and #home<card.rank-1 then
+   and #home<card.rank-1 then
    return card.rank<=2
   end
  end
@@ -281,7 +281,7 @@ function auto_play()
   local c=top(from)
   left+=#from
   if c and is_safe(c)
-  and accepts(home_of(c),c) then
+   and accepts(home_of(c),c) then
    if (held==from) held=nil
    record(from,home_of(c),
     1,true)
@@ -349,7 +349,7 @@ function choose(pile,most)
  elseif from then
   try_move(from,pile,held_n)
  elseif #pile>0
- and not pile.home then
+  and not pile.home then
   held=pile
   held_n=min(most,
    run_length(pile))
@@ -403,7 +403,7 @@ function read_mouse()
  local was=down or 0
  if (btn()>0) mousing=false
  if mx and (x!=mx or y!=my
- or now>0) then
+  or now>0) then
   mousing=true
  end
  click=now&~was&1>0
@@ -441,7 +441,7 @@ end
 function cards_below(pile)
  local n=1
  while n<#pile
- and pile[#pile-n+1].ty>my do
+  and pile[#pile-n+1].ty>my do
   n+=1
  end
  return n
@@ -513,7 +513,7 @@ function draw_table()
    then
     add(above,c)
    elseif pile.column
-   or j>#pile-3 then
+    or j>#pile-3 then
     draw_card(c)
    end
   end

@@ -92,8 +92,8 @@ function read_voice(channel)
   if n.volume==0 then
    last=nil
   elseif last and at%rows>0
-  and n.pitch==last.pitch and
-  n.instrument==last.instrument
+   and n.pitch==last.pitch and
+   n.instrument==last.instrument
   then
    last.length+=1
   else

@@ -184,7 +184,7 @@ end)
 system("pace",function(e)
  local x=e.x+sgn(e.pace)*5
  if is(solid,x,e.y-1)
- or not is(solid,x,e.y) then
+  or not is(solid,x,e.y) then
   e.pace*=-1
  end
  e.dx,e.left=e.pace,e.pace<0
@@ -215,7 +215,7 @@ end)
 
 system("rest",function(e)
  if overlap(e,fox)
- and home!=e.origin then
+  and home!=e.origin then
   home=e.origin
   burst(e.x,e.y-4,10,8)
   sfx(14)
@@ -237,7 +237,7 @@ end)
 
 system("goal",function(e)
  if not overlap(e,fox,8)
- or not fox.landed then
+  or not fox.landed then
   return
  end
  local left=wisps-have"wisp"
@@ -268,7 +268,7 @@ end
 function actor(e,flag)
  for o in all(world) do
   if fget(o.sprite,flag)
-  and o!=e and overlap(e,o) then
+   and o!=e and overlap(e,o) then
    return o
   end
  end
@@ -309,7 +309,7 @@ function move(e)
  local top=e.y\8*8
  e.landed=e.dy>0 and y<=top and
   (across(e,solid,top)
-  or across(e,ledge,top))
+   or across(e,ledge,top))
  if e.landed then
   e.y,e.dy=top,0
   if (not e.player) e.dx/=2
@@ -365,7 +365,7 @@ system("player",function(e)
 
  -- let go early for a low hop
  if e.dy<0 and not held
- and not e.sprung then
+  and not e.sprung then
   e.dy+=grav
  end
 
@@ -392,17 +392,17 @@ system("player",function(e)
  e.safe=max(e.safe-1)
  local prey=actor(e,fragile)
  if prey and e.dy>0
- and e.y<prey.y then
+  and e.y<prey.y then
   smash(prey)
   jump(lift)
  elseif e.dy>=0
- and across(e,spring,e.y-2) then
+  and across(e,spring,e.y-2) then
   jump(4.7)
   e.sprung=true
   sfx(3)
  elseif e.safe==0 and
   (is(harm,e.x,e.y-3)
-  or actor(e,harm)) then
+   or actor(e,harm)) then
   hurt()
  end
 end)
@@ -421,7 +421,7 @@ end
 
 function fox_pose()
  if not fox.landed
- and fox.dy!=0 then
+  and fox.dy!=0 then
   return fox.dy<0 and 104 or 106
  elseif abs(fox.dx)>0.3 then
   return 100+t()*10\1%2*2
@@ -528,7 +528,7 @@ end
 function room_at(x,y)
  for o in all(level) do
   if o.type=="room"
-  and inside(o,x,y) then
+   and inside(o,x,y) then
    return o
   end
  end
@@ -545,9 +545,9 @@ function enter(new_room)
  room,world=new_room,{}
  for o in all(level) do
   if kinds[o.type]
-  and o.type!="fox"
-  and inside(room,o.x,o.y)
-  and not gone[o] then
+   and o.type!="fox"
+   and inside(room,o.x,o.y)
+   and not gone[o] then
    spawn(o.type,o.x,o.y).origin=o
   end
  end
@@ -594,7 +594,7 @@ end
 -- darken part of a screen row
 function shade(left,right,y)
  if y<0 or y>=128
- or left>=128 then
+  or left>=128 then
   return
  end
  local row=0x6000+y\1*64
@@ -610,7 +610,7 @@ end
 function draw_shadow(e)
  for y=e.y\8*8,e.y+40,8 do
   if y>=e.y and (is(solid,e.x,y)
-  or is(ledge,e.x,y)) then
+   or is(ledge,e.x,y)) then
    local x=e.x-camx+1
    local r=(e.wide or 1)*3+2
     -(y-e.y)/12
