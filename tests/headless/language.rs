@@ -1,6 +1,7 @@
 //! `check`, `fmt` and `lsp` through the binary, and the API reference.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
 use cartwright::lang::api;
 use ls_types::Uri;
@@ -109,4 +110,36 @@ fn the_server_knows_an_included_files_cart_and_counts_columns_past_glyphs() {
     );
 
     client.shut_down();
+}
+
+/// It is set up with the lines that the manual gives.
+#[cfg_attr(not(feature = "ui-tests"), ignore = "needs nvim, which scripts/test installs")]
+#[test]
+fn neovim_gets_a_diagnostic_a_definition_and_a_rename() {
+    const JOB: &str = "
+        vim.cmd('edit game.p8')
+        assert(vim.wait(20000, function() return #vim.diagnostic.get(0) > 0 end))
+        local found = vim.diagnostic.get(0)[1]
+        io.write(found.lnum, ' ', found.col, ' ', found.message, '\\n')
+        vim.api.nvim_win_set_cursor(0, {5, 16})
+        vim.lsp.buf.definition()
+        assert(vim.wait(20000, function() return vim.fn.expand('%:t') == 'lib.lua' end))
+        vim.lsp.buf.rename('leap')
+        assert(vim.wait(20000, function() return vim.bo.modified end))
+        vim.cmd('wall')";
+    let manual = include_str!("../../docs/other-editors.md");
+    let set_up = manual.split("```").find_map(|block| block.strip_prefix("lua")).unwrap();
+    let folder = Folder::with_game("#include lib.lua\nprint('⬅️') hop(oops)\n");
+    folder.write("lib.lua", "function hop(high) end\n");
+    let program = format!("[[{}]]", env!("CARGO_BIN_EXE_cartwright"));
+    folder.write("job.lua", set_up.replace("{ \"cartwright\"", &format!("{{ {program}")) + JOB);
+
+    let mut editor = Command::new("nvim");
+    editor.args(["--headless", "--clean", "-n", "-c", "luafile job.lua", "-c", "qall!"]);
+    editor.current_dir(&folder.0).env("XDG_CACHE_HOME", folder.0.path());
+    let output = editor.output().expect("Neovim is installed");
+    let [printed, errors] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert_eq!(printed, "4 20 'oops' is never set, so it is always nil\n", "{errors}");
+    assert_eq!(folder.read("lib.lua"), b"function leap(high) end\n");
+    assert!(folder.read("game.p8").ends_with("print('⬅️') leap(oops)\n".as_bytes()));
 }
