@@ -4,6 +4,7 @@ pub mod art;
 pub mod cells;
 pub mod diff;
 mod history;
+pub mod indent;
 pub mod kana;
 pub mod merge;
 pub mod meta;

@@ -30,7 +30,7 @@ fn lines_of(text: &str, selection: Selection) -> Range<usize> {
     line_at(text, start).start..line_at(text, last).end
 }
 
-fn indentation(line: &str) -> &str {
+pub(super) fn indentation(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
@@ -47,6 +47,10 @@ enum Class {
     Break,
     Word,
     Symbol,
+}
+
+pub(super) fn is_in_word(character: char) -> bool {
+    class(character) == Class::Word
 }
 
 fn class(character: char) -> Class {
@@ -100,17 +104,8 @@ pub fn functions(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// One level of indentation, as this text has it: carts use tabs, one space or two.
-fn indent_unit(text: &str) -> &str {
-    let mut indents = text.lines().filter(|line| !line.trim().is_empty()).map(indentation);
-    match indents.find(|indent| !indent.is_empty()) {
-        Some(indent) if !indent.contains('\t') => &indent[..indent.len().min(4)],
-        _ => "\t",
-    }
-}
-
 /// Replaces a span near the start of each selected line, keeping the selection on its text.
-fn change_lines<'a>(
+pub(super) fn change_lines<'a>(
     text: &str,
     selection: Selection,
     change: impl Fn(&str) -> (Range<usize>, &'a str),
@@ -131,23 +126,6 @@ fn change_lines<'a>(
         start += line.len() + 1;
     }
     Replacement { range, text: lines.join("\n"), selection: moved }
-}
-
-/// Indents the selected lines or, with nothing selected, types one level.
-pub fn indent(text: &str, selection: Selection) -> Replacement {
-    let unit = indent_unit(text);
-    if selection.is_empty() {
-        return replace(selection.range(), unit);
-    }
-    change_lines(text, selection, |line| (0..0, if line.is_empty() { "" } else { unit }))
-}
-
-pub fn unindent(text: &str, selection: Selection) -> Replacement {
-    let unit = indent_unit(text).len();
-    change_lines(text, selection, |line| {
-        let level = if line.starts_with('\t') { 1 } else { unit };
-        (0..level.min(indentation(line).len()), "")
-    })
 }
 
 pub fn toggle_comment(text: &str, selection: Selection) -> Replacement {
@@ -195,40 +173,6 @@ pub fn move_lines(text: &str, selection: Selection, down: bool) -> Replacement {
     }
 }
 
-fn opens_block(line: &str) -> bool {
-    let code = line.split("--").next().unwrap_or(line).trim_end();
-    let words = || code.split(|it| class(it) != Class::Word);
-    let count = |word| words().filter(|it| *it == word).count();
-    code.ends_with(['{', '('])
-        || matches!(words().next_back(), Some("then" | "do" | "else" | "repeat"))
-        || code.ends_with(')') && count("function") > count("end")
-}
-
-/// Enter: keeps the indentation, one level more after a block opens. `close` adds its `end`.
-pub fn new_line(text: &str, selection: Selection, close: bool) -> Replacement {
-    let range = selection.range();
-    let before = &text[line_at(text, range.start).start..range.start];
-    let margin = indentation(before);
-    let deeper = if close || opens_block(before) { indent_unit(text) } else { "" };
-    let mut replacement = replace(range, &format!("\n{margin}{deeper}"));
-    if close {
-        replacement.text += &format!("\n{margin}end");
-    }
-    replacement
-}
-
-/// Enter after a lone `end`, `else` or `}` that is still as deep as the block's body: moves it out.
-pub fn align_closer(text: &str, selection: Selection) -> Option<Replacement> {
-    let line = line_at(text, selection.head);
-    let current = &text[line.clone()];
-    let above = text[..line.start].lines().rfind(|line| !line.trim().is_empty())?;
-    let body =
-        indentation(above).len() + if opens_block(above) { indent_unit(text).len() } else { 0 };
-    let closes = matches!(current.trim(), "end" | "else" | "}");
-    let typed = selection == Selection::caret(line.end);
-    (closes && typed && indentation(current).len() == body).then(|| unindent(text, selection))
-}
-
 /// Text from outside as code: line feeds only, no zero bytes, each glyph in its one spelling.
 pub fn clean_paste(pasted: &str) -> String {
     const SELECTOR: char = '\u{fe0f}';
@@ -260,11 +204,11 @@ pub fn delete(text: &str, selection: Selection, forward: bool, word: bool) -> Re
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use super::*;
 
     /// `|` marks the caret, and a second one the other end of the selection.
-    fn after(marked: &str, key: impl Fn(&str, Selection) -> Replacement) -> String {
+    pub fn after(marked: &str, key: impl Fn(&str, Selection) -> Replacement) -> String {
         let (first, last) = (marked.find('|').unwrap(), marked.rfind('|').unwrap());
         let mut text = marked.replace('|', "");
         let change = key(&text, (first..last - usize::from(last > first)).into());
@@ -277,34 +221,9 @@ mod tests {
     }
 
     #[test]
-    fn indenting_follows_the_text_and_keeps_whole_lines_selected() {
-        assert_eq!(after("|a\n  b\n|c", indent), "|  a\n    b\n|c");
-        assert_eq!(after("a|", indent), "a\t|");
-        assert_eq!(after("\ta|b\nc\n\t|\td", unindent), "a|b\nc\n|\td");
-    }
-
-    #[test]
     fn a_comment_toggles_back() {
         assert_eq!(after(" a|\n\n  b|", toggle_comment), " -- a|\n\n --  b|");
         assert_eq!(after(" -- a|\n\n --  b|", toggle_comment), " a|\n\n  b|");
-    }
-
-    #[test]
-    fn enter_indents_inside_a_block_only() {
-        let enter = |text: &str, selection| new_line(text, selection, false);
-        assert_eq!(after(" if a then -- b|", enter), " if a then -- b\n  |");
-        assert_eq!(after("function f()|", enter), "function f()\n\t|");
-        assert_eq!(after("f(function() end)|", enter), "f(function() end)\n|");
-        assert_eq!(after("do|", |text, at| new_line(text, at, true)), "do\n\t|\nend");
-    }
-
-    #[test]
-    fn a_closer_moves_out_once() {
-        assert_eq!(
-            after("do\n a\n end|", |text, at| align_closer(text, at).unwrap()),
-            "do\n a\nend|"
-        );
-        assert_eq!(align_closer("do\n do\n  a\n end", Selection::caret(15)), None);
     }
 
     #[test]

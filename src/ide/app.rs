@@ -300,6 +300,10 @@ impl eframe::App for App {
             self.perform(command);
         }
         self.take_request();
+        if has_keyboard && self.dialog.is_some() {
+            // egui keeps a tooltip up, over the new dialog, for as long as the pointer is in place.
+            ui.input_mut(|input| input.pointer = Default::default());
+        }
         if let Some(path) =
             ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()))
         {

@@ -1,6 +1,9 @@
 //! The dialog that exports the game.
 
-use crate::harness::{Ide, cart};
+use egui::Key;
+use egui_kittest::kittest::Queryable;
+
+use crate::harness::{CTRL, Ide, SHIFT, cart};
 
 #[test]
 fn a_cart_over_the_limit_goes_out_once_it_is_minified() {
@@ -30,4 +33,16 @@ fn a_page_takes_the_carts_that_are_ticked() {
     ide.give_path("game.html");
     ide.wait_for("Exported game.html");
     assert!(!ide.shows("works out a cart's name"));
+}
+
+#[test]
+fn a_tooltip_does_not_stay_over_a_dialog() {
+    let mut ide = Ide::with_code("");
+    let pointer = ide.window.get_by_label("Costliest functions first").rect().center();
+    ide.send(egui::Event::PointerMoved(pointer));
+    let labels = |ide: &Ide| ide.window.query_all_by_label("Costliest functions first").count();
+    ide.window.run_steps(60);
+    assert_eq!(labels(&ide), 2);
+    ide.chord(CTRL | SHIFT, Key::E);
+    assert_eq!(labels(&ide), 1);
 }

@@ -6,7 +6,7 @@ use super::keys::{self, Change};
 use super::page::Scroll;
 use super::{CodeEditor, glyphs};
 use crate::edit::text::{self, Replacement};
-use crate::edit::{Edit, Patch, Selection, Step};
+use crate::edit::{Edit, Patch, Selection, Step, indent};
 use crate::ide::editor::Bench;
 use crate::ide::settings;
 
@@ -90,8 +90,9 @@ impl CodeEditor {
                 self.suggestions = Default::default();
             }
             Event::Key { key: Key::Enter, pressed: true, .. } if self.page.extra.is_empty() => {
-                if let Some(replacement) = text::align_closer(self.page.text(), self.page.selection)
-                {
+                let code = self.page.text();
+                let unit = indent::unit(&[code, &bench.workspace.cart().code]);
+                if let Some(replacement) = indent::align_closer(code, self.page.selection, unit) {
                     self.change(Change { name: "Typing", step: Step::Open, replacement }, bench);
                 }
             }
@@ -108,8 +109,9 @@ impl CodeEditor {
 
     fn type_in(&mut self, event: &Event, ui: &Ui, bench: &mut Bench) {
         let code = self.page.text();
+        let unit = indent::unit(&[code, &bench.workspace.cart().code]);
         let changes = self.page.selections().map(|selection| {
-            let mut change = keys::change(event, code, selection)?;
+            let mut change = keys::change(event, code, selection, unit)?;
             if let Event::Text(typed) = event {
                 let romaji = if code[..selection.range().start].ends_with(&self.romaji) {
                     &self.romaji

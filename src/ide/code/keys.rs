@@ -4,7 +4,7 @@ use egui::{Event, ImeEvent, Key, Modifiers};
 
 use super::page::{Page, Scroll};
 use crate::edit::text::{self, Replacement};
-use crate::edit::{Selection, Step, cells};
+use crate::edit::{Selection, Step, cells, indent};
 
 pub struct Change {
     pub name: &'static str,
@@ -23,7 +23,7 @@ impl Change {
 }
 
 /// The change that an event asks for, if any.
-pub fn change(event: &Event, text: &str, selection: Selection) -> Option<Change> {
+pub fn change(event: &Event, text: &str, selection: Selection, unit: &str) -> Option<Change> {
     let put = |typed: &str| text::replace(selection.range(), &text::clean_paste(typed));
     Some(match event {
         Event::Text(typed) | Event::Ime(ImeEvent::Commit(typed)) if !typed.is_empty() => {
@@ -32,12 +32,14 @@ pub fn change(event: &Event, text: &str, selection: Selection) -> Option<Change>
         Event::Paste(pasted) => Change::whole("Paste", put(pasted)),
         Event::Cut => Change::whole("Cut", text::replace(copied(text, selection), "")),
         &Event::Key { key, pressed: true, modifiers, .. } => match key {
-            Key::Enter => Change::typing(text::new_line(text, selection, modifiers.shift)),
+            Key::Enter => Change::typing(indent::new_line(text, selection, unit, modifiers.shift)),
             Key::Tab if modifiers.shift => {
-                Change::whole("Unindent", text::unindent(text, selection))
+                Change::whole("Unindent", indent::unindent(text, selection, unit))
             }
-            Key::Tab if selection.is_empty() => Change::typing(text::indent(text, selection)),
-            Key::Tab => Change::whole("Indent", text::indent(text, selection)),
+            Key::Tab if selection.is_empty() => {
+                Change::typing(indent::indent(text, selection, unit))
+            }
+            Key::Tab => Change::whole("Indent", indent::indent(text, selection, unit)),
             Key::Backspace | Key::Delete => {
                 let replacement =
                     text::delete(text, selection, key == Key::Delete, by_word(modifiers));

@@ -65,6 +65,7 @@ impl Names {
             targets: HashSet::new(),
             keys: HashSet::new(),
             table_names: HashMap::new(),
+            tables_of_keys: HashMap::new(),
             aliases: HashSet::from([parsed.tree.local(LocalId::ENV).name]),
         };
         Node::Block(&parsed.tree.main.body, u32::MAX).walk(&mut |node| finder.visit(node));
@@ -117,6 +118,8 @@ struct Finder<'a> {
     keys: HashSet<u32>,
     /// By where a table constructor begins, the name that it is given.
     table_names: HashMap<u32, Symbol>,
+    /// By where a key in such a constructor begins, that name again.
+    tables_of_keys: HashMap<u32, Symbol>,
     /// `_ENV` and the names that are set to it.
     aliases: HashSet<Symbol>,
 }
@@ -194,8 +197,11 @@ impl Finder<'_> {
         let named = function.parameters.iter().map(|&id| tree.text(tree.local(id).name));
         let parameters = named.chain(function.has_varargs.then_some(&b"..."[..]));
         let start = name_span.start.min(function.span.start);
+        let table = self.tables_of_keys.get(&name_span.start);
+        let prefix = table.map_or(Vec::new(), |&table| [tree.text(table), b"."].concat());
         self.names.definitions.push(Definition {
-            name: p8scii::to_unicode(name_span.of(self.code)).replace('\n', " "),
+            name: p8scii::to_unicode(&[&prefix, name_span.of(self.code)].concat())
+                .replace('\n', " "),
             name_span,
             span: Span { start, end: function.span.end },
             parameters: parameters.map(p8scii::to_unicode).collect(),
@@ -219,6 +225,7 @@ impl Finder<'_> {
                 for Field { key, value } in fields {
                     let name = key.as_ref().and_then(|key| self.key(key, true, owner));
                     name.inspect(|&name| self.bind(name, value));
+                    self.tables_of_keys.extend(key.as_ref().map(|it| it.span.start).zip(owner));
                 }
             }
             ExprKind::Path(base, suffixes) => {

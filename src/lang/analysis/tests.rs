@@ -225,3 +225,10 @@ proptest! {
         prop_assert!(analysis.findings.iter().all(|it| code.get(analysis.source.location(it.span).range).is_some()));
     }
 }
+
+#[test]
+fn a_function_in_a_named_table_is_listed_under_that_name() {
+    let analysis = analyse("hero={hop=function() end} f{run=function() end} function a:b() end");
+    let names = analysis.outline().iter().map(|it| it.name.as_str());
+    assert_eq!(Vec::from_iter(names), ["hero.hop", "run", "a:b"]);
+}
