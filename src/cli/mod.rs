@@ -21,7 +21,7 @@ use std::process::ExitCode;
 
 /// An IDE for PICO-8 carts, with its own console inside.
 #[derive(Parser)]
-#[command(name = "cartwright", version, args_conflicts_with_subcommands = true)]
+#[command(name = "cartwright", version)]
 #[command(
     after_help = "In every command, `game` finds game.p8, then game.p8.png.\nPICO-8's own -run, -x, -p, -export and -home work too."
 )]
@@ -97,6 +97,7 @@ fn carry_out() -> Result<(), Failure> {
         Arguments::parse_from(["cartwright".into()].into_iter().chain(words));
     home.into_iter().for_each(Home::choose);
     match command {
+        Some(_) if cart.is_some() => Err(Failure::Usage("the cart goes after the command".into())),
         None => window::open(cart),
         Some(Command::Run(arguments)) => run::run(arguments, Home::find()),
         Some(Command::Import(arguments)) => import::run(arguments, Home::find()),

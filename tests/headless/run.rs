@@ -13,6 +13,14 @@ fn a_run_stops_at_its_frames_or_ticks_and_takes_its_input() {
 }
 
 #[test]
+fn the_home_may_be_given_before_the_command_but_not_the_cart() {
+    let folder = Folder::with_game("cartdata'me' dset(0,1)\n");
+    folder.run("--home other run game --headless", 0);
+    assert!(folder.read("other/cdata/me.p8d.txt").starts_with(b"00010000"));
+    assert!(folder.run("game info game", 2).contains("after the command"));
+}
+
+#[test]
 fn a_seed_fixes_the_numbers_and_the_date() {
     let folder = Folder::with_game("printh(tostr(rnd(-1),1)..stat(95)..stat(6))\n");
     let run = |options| folder.run(&format!("run game --headless {options}"), 0);

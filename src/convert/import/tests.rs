@@ -335,6 +335,20 @@ fn an_exported_map_imports_back_unchanged() {
 }
 
 #[test]
+fn an_exported_map_that_was_made_smaller_leaves_the_rest_alone() {
+    let cart = example();
+    let mut files = Output::Tiled.files(&cart, "a.tmx", 1).unwrap();
+    let (_, map) = files.iter_mut().find(|it| it.0 == "a.tmx").unwrap();
+    let text = String::from_utf8_lossy(map).replace("\"128\" height=\"64\"", "\"2\" height=\"1\"");
+    let cells = text.find("\"csv\">").unwrap() + 6..text.find("</data>").unwrap();
+    *map = [&text[..cells.start], "3,0", &text[cells.end..]].concat().into();
+    let files = Vec::from_iter(files.iter().rev().map(|(name, bytes)| (name.as_str(), &bytes[..])));
+    let mut expected = Layer::Map.read(&cart);
+    expected.set((0, 0), 2);
+    assert!(Layer::Map.read(&import(&cart, &files, |it| it.overwrite = true).cart) == expected);
+}
+
+#[test]
 fn a_bad_file_is_named_with_its_cause() {
     let missing = refusal(&[("a.tmx", &csv("1"))]);
     assert!(missing.starts_with("t.png: no such file"), "{missing}");

@@ -64,12 +64,15 @@ impl Band {
             return Holder::Nothing;
         }
         // Art is most like the row below it, which is 64 bytes on for sprites and 128 for a map.
-        let alike = |step: usize| {
+        // In dithered art it is the pixel below and to one side, in the byte's other half.
+        let alike = |step: usize, turn: u32| {
             let same = |a: u8, b: u8, half: u8| usize::from(a & half != 0 && (a ^ b) & half == 0);
             let pairs = bytes.iter().zip(&bytes[step..]).take(BAND_SIZE - 128);
-            pairs.map(|(&a, &b)| same(a, b, 0x0f) + same(a, b, 0xf0)).sum::<usize>()
+            let pairs = pairs.map(|(&a, &b)| (a, b.rotate_left(turn)));
+            pairs.map(|(a, b)| same(a, b, 0x0f) + same(a, b, 0xf0)).sum::<usize>()
         };
-        let (as_sprites, as_map) = (alike(64), alike(128));
+        let (as_sprites, as_map) = (alike(64, 0).max(alike(64, 4)), alike(128, 0));
+        let is_dithered = alike(64, 4) > alike(64, 0) * 2;
         let known = bytes.iter().filter(|&&byte| byte != 0 && on_map[usize::from(byte)]).count();
         let is_noise = filled > BAND_SIZE / 2 && as_sprites.max(as_map) < filled / 5;
         let sprites = self.first_sprite()..self.first_sprite() + 16;
@@ -77,7 +80,7 @@ impl Band {
         match () {
             () if is_noise => Holder::Data,
             () if as_map > as_sprites * 2 && !is_drawn_with => Holder::Map,
-            () if as_map >= as_sprites && known * 10 >= filled * 8 => Holder::Map,
+            () if as_map >= as_sprites && !is_dithered && known * 10 >= filled * 8 => Holder::Map,
             () => Holder::Sprites,
         }
     }

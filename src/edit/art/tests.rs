@@ -123,9 +123,12 @@ fn the_shared_half_is_known_by_what_it_holds() {
     for (at, byte) in cart.rom[0x1e00..0x2000].iter_mut().enumerate() {
         *byte = xxhash_rust::xxh3::xxh3_64(&at.to_le_bytes()) as u8;
     }
+    for (at, byte) in cart.rom[0x1a00..0x1c00].iter_mut().enumerate() {
+        *byte = [0x12, 0x21][at / 64 % 2];
+    }
     let holders: Vec<Holder> = Band::all().map(|band| Shared::of(&cart).holder(band)).collect();
     use Holder::*;
-    assert_eq!(holders, [Map, Map, Map, Nothing, Nothing, Nothing, Sprites, Data]);
+    assert_eq!(holders, [Map, Map, Map, Nothing, Nothing, Sprites, Sprites, Data]);
 
     let clash = |layer: Layer, at| {
         let (old, mut new) = (layer.read(&cart), layer.read(&cart));

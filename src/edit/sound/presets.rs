@@ -99,9 +99,11 @@ pub fn vary(bytes: &mut sfx::Bytes, seed: u64) {
     bytes[Sfx::SPEED] = (speed + chance(seed, "speed", (speed + 2) / 5)).clamp(1, 255) as u8;
 }
 
-/// Cycles to start a waveform instrument from: each gives a level from -1 to 1 for a phase from
-/// 0 to 1.
-pub const CYCLES: [(&str, fn(f32) -> f32); 4] = [
+/// Gives a level from -1 to 1 for a phase from 0 to 1.
+type Cycle = fn(f32) -> f32;
+
+/// What a waveform instrument can start from.
+pub const CYCLES: [(&str, Cycle); 4] = [
     ("Sine", |phase| (phase * std::f32::consts::TAU).sin()),
     ("Triangle", |phase| 1.0 - 4.0 * (phase - 0.5).abs()),
     ("Saw", |phase| 2.0 * phase - 1.0),

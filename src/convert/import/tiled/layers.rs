@@ -172,10 +172,13 @@ pub fn flatten(map: &Map, files: Files) -> Result<Level, ImportError> {
     }
     let used =
         Area::around(level.cells.area().points().filter(|&at| level.cells.get(at).is_some()));
-    if level.palette.is_none() {
-        level.cells =
-            level.cells.crop(used.map_or(Area::default(), |it| Area::between((0, 0), it.last())));
-    }
+    // A map that we exported speaks for its empty cells too, but for none beyond its own size.
+    let extent = if level.palette.is_some() && !map.infinite() {
+        Area::new((0, 0), (map.width.min(128) as i32, map.height.min(64) as i32))
+    } else {
+        used.map_or(Area::default(), |it| Area::between((0, 0), it.last()))
+    };
+    level.cells = level.cells.crop(extent);
     Ok(level)
 }
 
