@@ -232,3 +232,11 @@ fn a_function_in_a_named_table_is_listed_under_that_name() {
     let names = analysis.outline().iter().map(|it| it.name.as_str());
     assert_eq!(Vec::from_iter(names), ["hero.hop", "run", "a:b"]);
 }
+
+#[test]
+fn a_half_typed_block_within_brackets_hides_no_function() {
+    for (open, close) in [("t={", "}"), ("f(", ")")] {
+        let analysis = analyse(&format!("{open}function()\n if x\nend{close}\nfunction last() end"));
+        assert!(analysis.outline().iter().any(|it| it.name == "last"), "{open}");
+    }
+}

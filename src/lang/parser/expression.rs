@@ -127,10 +127,15 @@ impl Parser<'_> {
     fn bracketed<T>(&mut self, inner: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         let opener = self.advance();
         let result = self.with_line_stop(false, inner)?;
-        match opener.kind {
-            Kind::OpenBracket => self.close(Kind::CloseBracket, "]", opener)?,
-            Kind::OpenBrace => self.close(Kind::CloseBrace, "}", opener)?,
-            _ => self.close(Kind::CloseParen, ")", opener)?,
+        let closed = match opener.kind {
+            Kind::OpenBracket => self.close(Kind::CloseBracket, "]", opener),
+            Kind::OpenBrace => self.close(Kind::CloseBrace, "}", opener),
+            _ => self.close(Kind::CloseParen, ")", opener),
+        };
+        match closed {
+            // A function in here that lacks an `end` holds the rest of the code, which must stand.
+            Err(error) if self.at(Kind::EndOfCode) => self.report(error),
+            closed => closed?,
         }
         Ok(result)
     }
