@@ -12,7 +12,7 @@ use super::editor::{Request, Target};
 use super::export::ExportDialog;
 use super::file_flow::{Dialog, Next};
 use super::history::History;
-use super::layout::{self, Layout};
+use super::layout::Layout;
 use super::notices::Notices;
 use super::open_cart::OpenCart;
 use super::settings::{self, SettingsDialog, SettingsFile};
@@ -293,8 +293,7 @@ impl eframe::App for App {
         self.offers_ui(ui);
         self.main_ui(ui, has_keyboard, &mut commands);
         self.dialog_ui();
-        let game_width = self.cart().and_then(|_| layout::panel_width(ui, "Game"));
-        commands.extend(self.notices.ui(ui, game_width.unwrap_or(0.0)));
+        commands.extend(self.notices.ui(ui));
 
         for command in commands {
             self.perform(command);

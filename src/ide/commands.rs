@@ -204,6 +204,7 @@ commands! {
         ZoomIn "Larger interface" [CTRL Equals, CTRL Plus]
         ZoomOut "Smaller interface" [CTRL Minus]
         ZoomReset "Normal size" [CTRL Num0]
+        HideGame "Hide the game" [CTRL F11]
         FillWindow "Game fills the window" [SHIFT F11]
         Fullscreen "Fullscreen" [NONE F11, ALT Enter]
     }

@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use egui::{Align, Align2, Area, Context, Frame, Id, Label, Layout, Order, RichText, vec2};
+use egui::{Align, Align2, Area, Context, Event, Frame, Id, Label, Layout, Order, RichText, vec2};
 
 use super::commands::Command;
 use super::{icons, theme, widgets};
 
 const SECONDS_SHOWN: f64 = 6.0;
+/// After this long, news also goes at the next key or click, since it may be in the way.
+const SECONDS_TO_READ: f64 = 2.0;
 const MOST_SHOWN: usize = 4;
 const TEXT_WIDTH: f32 = 300.0;
 
@@ -43,10 +45,16 @@ pub struct Notices {
 }
 
 const BAR: &str = "bar under the notices";
+const PANEL: &str = "panel beside the notices";
 
 /// Keeps this frame's notices above a bar along the bottom of the editor.
 pub fn keep_above(ctx: &Context, height: f32) {
     ctx.data_mut(|data| data.insert_temp(Id::unique(BAR), height));
+}
+
+/// Keeps them clear of a panel on the right.
+pub fn keep_beside(ctx: &Context, width: f32) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique(PANEL), width));
 }
 
 impl Notices {
@@ -74,16 +82,31 @@ impl Notices {
         self.shown.retain(|notice| notice.topic != Some(topic));
     }
 
+    /// For when it may no longer be true.
+    pub fn drop_news(&mut self) {
+        self.shown.retain(|notice| notice.is_error);
+    }
+
     fn add(&mut self, new: Notice) {
         self.shown.retain(|notice| notice.text != new.text);
         self.shown.push(new);
     }
 
-    /// Keeps clear of a panel this wide on the right. Returns the remedy that was clicked, if any.
-    pub fn ui(&mut self, ctx: &Context, panel_width: f32) -> Option<Command> {
+    /// Returns the remedy that was clicked, if any.
+    pub fn ui(&mut self, ctx: &Context) -> Option<Command> {
         let now = ctx.time();
+        let [bar, panel] = [BAR, PANEL]
+            .map(|it| ctx.data_mut(|data| data.remove_temp(Id::unique(it))).unwrap_or(0.0f32));
+        let is_press = |event: &Event| {
+            matches!(
+                event,
+                Event::Key { pressed: true, .. } | Event::PointerButton { pressed: false, .. }
+            )
+        };
+        let has_moved_on = ctx.input(|input| input.raw.events.iter().any(is_press));
+        let seconds = if has_moved_on { SECONDS_TO_READ } else { SECONDS_SHOWN };
         self.shown.retain_mut(|notice| {
-            let left = *notice.first_shown.get_or_insert(now) + SECONDS_SHOWN - now;
+            let left = *notice.first_shown.get_or_insert(now) + seconds - now;
             if !notice.is_error && left > 0.0 {
                 ctx.request_repaint_after_secs(left as f32);
             }
@@ -94,8 +117,7 @@ impl Notices {
         }
         let (mut dismissed, mut remedy) = (None, None);
         let area = Area::new(Id::unique("notices")).order(Order::Foreground);
-        let bar = ctx.data_mut(|data| data.remove_temp(Id::unique(BAR))).unwrap_or(0.0f32);
-        area.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0 - panel_width, -44.0 - bar)).show(ctx, |ui| {
+        area.anchor(Align2::RIGHT_BOTTOM, vec2(-16.0 - panel, -44.0 - bar)).show(ctx, |ui| {
             let hidden = self.shown.len().saturating_sub(MOST_SHOWN);
             for (index, notice) in self.shown.iter().enumerate().skip(hidden) {
                 if notice.ui(ui, &mut remedy) {

@@ -82,6 +82,6 @@ impl eframe::App for Player<'_> {
             let font = FontId::proportional(16.0);
             ui.painter().text(space.center(), Align2::CENTER_CENTER, text, font, Color32::WHITE);
         }
-        self.notices.ui(ui, 0.0);
+        self.notices.ui(ui);
     }
 }

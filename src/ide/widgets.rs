@@ -187,7 +187,11 @@ pub fn dialog(
     contents: impl FnOnce(&mut Ui),
 ) -> bool {
     let frame = Frame::window(&ctx.global_style()).fill(theme::colours(ctx).surface);
-    let modal = Modal::new(Id::unique(title)).frame(frame.inner_margin(Margin::same(20)));
+    // Hung from the top, so that no control moves from under the pointer when it grows.
+    let top = vec2(0.0, (ctx.content_rect().height() * 0.2 - 80.0).max(8.0));
+    let area = Modal::default_area(Id::unique(title)).anchor(egui::Align2::CENTER_TOP, top);
+    let modal =
+        Modal::new(Id::unique(title)).area(area).frame(frame.inner_margin(Margin::same(20)));
     let shown = modal.backdrop_color(Color32::from_black_alpha(140)).show(ctx, |ui| {
         ui.set_width(width);
         ui.heading(title);

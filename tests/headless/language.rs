@@ -97,7 +97,7 @@ fn the_server_knows_an_included_files_cart_and_counts_columns_past_glyphs() {
     assert_eq!(ask("completion", 0, 9)[0]["detail"], "hop(high)");
     assert_eq!(ask("signatureHelp", 0, 11)["signatures"][0]["label"], "hop(high)");
     assert!(ask("hover", 0, 8)["contents"]["value"].as_str().unwrap().contains("4 tokens"));
-    assert_eq!(ask("codeAction", 2, 1)[0]["title"], "Write 'n+=1' (saves 2)");
+    assert_eq!(ask("codeAction", 2, 1)[0]["title"], "Write n+=1 (saves 2)");
     assert_eq!(
         ask("codeLens", 0, 0)[0]["command"]["title"],
         "12 tokens in this file, 18 of 8192 in the cart"

@@ -1,6 +1,7 @@
 //! The game beside the editor.
 
 use egui::{Event, Key};
+use egui_kittest::kittest::Queryable;
 
 use crate::harness::{CTRL, Ide, cart};
 
@@ -154,4 +155,32 @@ fn a_cart_that_calls_stop_can_be_resumed() {
     assert!(!ide.shows("went on"));
     ide.press(Key::F5);
     ide.wait_for("went on");
+}
+
+#[test]
+fn a_hidden_game_leaves_its_room_to_the_editor_until_the_next_run() {
+    let mut ide = Ide::with_code("function _draw() cls(1) end");
+    let width = |ide: &Ide| ide.window.get_by_label("Code text").rect().width();
+    let narrow = width(&ide);
+    ide.click("Hide the game");
+    assert!(width(&ide) > narrow + 300.0 && !ide.shows("Game screen"));
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("Running");
+    assert_eq!(width(&ide), narrow);
+    ide.chord(CTRL, Key::F11);
+    ide.type_text("x");
+    assert!(ide.code().starts_with('x'));
+    ide.choose("View", "Hide the game");
+    assert!(ide.shows("Paused"));
+}
+
+#[test]
+fn news_goes_with_the_next_key_once_it_could_be_read() {
+    let mut ide = Ide::with_code("");
+    ide.choose("Cart", "Run on change");
+    ide.press(Key::ArrowLeft);
+    ide.window.run_steps(150);
+    assert!(ide.shows("Run on change is on."));
+    ide.press(Key::ArrowLeft);
+    assert!(!ide.shows("Run on change is on."));
 }

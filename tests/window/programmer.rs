@@ -212,7 +212,7 @@ fn a_programmer_fixes_a_jump_adds_a_dash_and_fits_the_limit() {
     ide.click("Profile");
     ide.wait_for("tab 2 line");
     let top = |name| ide.window.get_all_by_label(name).next_back().unwrap().rect().top();
-    assert!(top("_draw") < top("draw_sky") || top("hills") < top("_draw"));
+    assert!(top("_draw") < top("draw_sky"));
 
     // 16. A label, an image that holds the same cart, and a save that is still the `.p8`.
     ide.chord(CTRL, Key::Num7);

@@ -32,7 +32,7 @@ impl Desktop {
     fn run(folder: &Folder, arguments: &[&str]) -> Desktop {
         let mut program = Command::new(env!("CARGO_BIN_EXE_cartwright"));
         program.args(arguments);
-        Desktop::start(program, folder, "Cartwright")
+        Desktop::start(program, folder, "game.p8")
     }
 
     fn start(mut program: Command, folder: &Folder, title: &str) -> Desktop {
@@ -53,6 +53,8 @@ impl Desktop {
 
         let mut desktop = Desktop { program, _server: server, display, window: String::new() };
         eventually("a window", || {
+            let status = desktop.program.0.try_wait().unwrap();
+            assert!(status.is_none(), "{status:?}: {}", folder.read("stderr"));
             desktop.window = desktop.xdotool(&["search", "--onlyvisible", "--name", title]);
             !desktop.window.is_empty()
         });
@@ -91,8 +93,7 @@ fn a_cart_is_typed_into_played_and_saved() {
     let folder = Folder::with(&[("game.p8", &cart(BUTTON_CART)), ("alsa.conf", "")]);
     let desktop = Desktop::run(&folder, &["game"]);
 
-    let title = || desktop.xdotool(&["getwindowname", &desktop.window]);
-    eventually("the cart's name in the title", || title() == "game.p8 — Cartwright");
+    assert_eq!(desktop.xdotool(&["getwindowname", &desktop.window]), "game.p8 — Cartwright");
 
     let mut meter = Vec::new();
     eventually("the meters to come to rest", || {

@@ -97,17 +97,19 @@ impl CodeEditor {
         }
         let panel = Panel::bottom("code drawer").frame(Frame::new().fill(theme::colours(ui).panel));
         let most = (ui.available_height() - 120.0).max(100.0);
-        panel.resizable(true).default_size(200.0).size_range(100.0..=most).show(ui, |ui| {
-            ui.take_available_space();
-            widgets::header(ui, |ui| self.shelves(ui, shelf));
-            match shelf {
-                Shelf::Problems | Shelf::Hints => {
-                    self.findings_ui(ui, shelf == Shelf::Hints, bench)
+        let shown =
+            panel.resizable(true).default_size(200.0).size_range(100.0..=most).show(ui, |ui| {
+                ui.take_available_space();
+                widgets::header(ui, |ui| self.shelves(ui, shelf));
+                match shelf {
+                    Shelf::Problems | Shelf::Hints => {
+                        self.findings_ui(ui, shelf == Shelf::Hints, bench)
+                    }
+                    Shelf::References => self.references_ui(ui, bench),
+                    Shelf::Help => self.help_ui(ui),
                 }
-                Shelf::References => self.references_ui(ui, bench),
-                Shelf::Help => self.help_ui(ui),
-            }
-        });
+            });
+        crate::ide::notices::keep_above(ui, shown.response.rect.height());
     }
 
     fn shelves(&mut self, ui: &mut Ui, open: Shelf) {

@@ -309,6 +309,8 @@ impl Editor for CodeEditor {
         self.follow_theme(ui);
         self.drawer_ui(ui, bench);
         self.take_notes(bench.workspace);
+        self.page.notes.unfinished = (self.suggestions.is_open())
+            .then(|| text::line_at(self.page.text(), self.page.selection.head));
         self.page.marks = self
             .run
             .marks

@@ -30,6 +30,8 @@ pub struct Notes {
     /// Up to here the text is still as it was.
     pub unchanged: usize,
     pub remarks: Vec<Remark>,
+    /// A line whose remarks are held back, because a name is still being typed in it.
+    pub unfinished: Option<Range<usize>>,
     /// Openers with their closers, in order.
     pub pairs: Vec<[Range<usize>; 2]>,
 }
@@ -65,7 +67,8 @@ impl Notes {
             analysis.pairs().iter().filter_map(|it| Some([within(it.open)?, within(it.close)?]));
         let mut pairs: Vec<_> = pairs.collect();
         pairs.sort_by_key(|[open, _]| open.start);
-        Notes { serial, start, unchanged: text.len(), remarks: remarks.collect(), pairs }
+        let remarks = remarks.collect();
+        Notes { serial, start, unchanged: text.len(), remarks, unfinished: None, pairs }
     }
 
     /// Those that the change touched are dropped.
@@ -93,17 +96,21 @@ impl Notes {
         touched.max_by_key(|[own, _]| own.start)
     }
 
+    fn shown(&self) -> impl DoubleEndedIterator<Item = &Remark> {
+        let is_held = |at| self.unfinished.as_ref().is_some_and(|line| line.contains(at));
+        self.remarks.iter().filter(move |it| !is_held(&it.range.start))
+    }
+
     /// The gravest error or warning that begins in a line.
     pub fn problem_in(&self, line: &Range<usize>) -> Option<&Remark> {
-        let own =
-            self.remarks.iter().filter(|it| (line.start..=line.end).contains(&it.range.start));
+        let own = self.shown().filter(|it| (line.start..=line.end).contains(&it.range.start));
         own.filter(|it| it.severity != Severity::Hint).min_by_key(|it| it.severity)
     }
 }
 
 pub fn paint(painter: &Painter, grid: &Grid, page: &Page, colours: &Colours) {
     let shown = grid.bytes_in_view(page);
-    for Remark { range, severity, .. } in page.notes.remarks.iter().rev() {
+    for Remark { range, severity, .. } in page.notes.shown().rev() {
         if range.end < shown.start || range.start > shown.end {
             continue;
         }

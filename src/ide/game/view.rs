@@ -130,6 +130,7 @@ impl Game {
             ui.spacing_mut().item_spacing.x = 0.0;
             let can_apply = matches!(self.state, State::Running | State::Paused | State::Failed);
             for (icon, command, can) in [
+                (icons::CLOSE, Command::HideGame, true),
                 (icons::MAXIMIZE, Command::FillWindow, true),
                 (icons::APPLY, Command::ApplyCode, can_apply),
             ] {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use egui::{Context, ViewportCommand};
 
+use self::panels::GameSize;
 use super::changes::Changes;
 use super::commands::Command;
 use super::editor::{self, Bench, Editor, Target};
@@ -32,8 +33,7 @@ pub struct OpenCart {
     pub game: Game,
     pub meters: Meters,
     pub live: Live,
-    /// Whether the game has the whole window.
-    is_game_large: bool,
+    game_size: GameSize,
     changes: Receiver<Patch>,
     on_disk: Changes,
     links: Links,
@@ -58,7 +58,7 @@ impl OpenCart {
             game: Game::new(ctx, devices),
             meters: Meters::default(),
             live: Live::default(),
-            is_game_large: false,
+            game_size: GameSize::Docked,
             changes: project.workspace.follow(),
             on_disk: Changes::default(),
             links: Links::default(),
@@ -70,7 +70,6 @@ impl OpenCart {
             journal_errors,
             has_conflict: false,
             is_run_unasked: false,
-
             project,
         };
         cart.code_changed(ctx, notices);
@@ -83,15 +82,20 @@ impl OpenCart {
     pub fn switch_to(&mut self, editor: usize) {
         self.editors[self.active].leave();
         self.project.workspace.close_step();
-        (self.active, self.is_game_large) = (editor, false);
+        self.show_editor(editor);
         self.game.release_keyboard();
+    }
+
+    fn show_editor(&mut self, editor: usize) {
+        self.active = editor;
+        self.game_size.leave(GameSize::Large);
     }
 
     pub fn can(&self, command: Command) -> bool {
         let workspace = &self.project.workspace;
         match command {
             _ if let Some(can) = self.live.can(command, self.game.state()) => can,
-            Command::Run | Command::FillWindow => true,
+            Command::Run | Command::FillWindow | Command::HideGame => true,
             Command::Resolve => self.has_conflict,
             Command::ShowProblems => true,
             Command::Pause => self.game.state() == State::Running,
@@ -100,7 +104,7 @@ impl OpenCart {
                 matches!(self.game.state(), State::Running | State::Paused | State::Ended)
             }
             // A text field has its own undo and clipboard, and takes plain keys.
-            _ if self.live.is_typing || self.is_game_large => false,
+            _ if self.live.is_typing || self.game_size == GameSize::Large => false,
             Command::Undo => workspace.undo_name().is_some(),
             Command::Redo => workspace.redo_name().is_some(),
             Command::NextEditor | Command::PreviousEditor => self.editors.len() > 1,
@@ -111,7 +115,8 @@ impl OpenCart {
     pub fn is_on(&self, command: Command) -> bool {
         self.live.is_on(command)
             || self.editors[self.active].is_on(command)
-            || command == Command::FillWindow && self.is_game_large
+            || command == Command::FillWindow && self.game_size == GameSize::Large
+            || command == Command::HideGame && self.game_size == GameSize::Hidden
     }
 
     pub fn perform(&mut self, command: Command, ctx: &Context, notices: &mut Notices) {
@@ -134,9 +139,13 @@ impl OpenCart {
                 self.perform(command, ctx, notices);
             }
             Command::Pause => self.game.pause(),
-            Command::Resume => self.game.resume(),
+            Command::Resume => {
+                self.game_size.leave(GameSize::Hidden);
+                self.game.resume()
+            }
             Command::Stop => self.game.stop(),
             Command::Undo | Command::Redo => {
+                notices.drop_news();
                 let workspace = &mut self.project.workspace;
                 let edit =
                     if command == Command::Undo { workspace.undo() } else { workspace.redo() };
@@ -279,7 +288,7 @@ impl OpenCart {
         let workspace = &self.project.workspace;
         let mut order = [self.active].into_iter().chain(0..self.editors.len());
         if let Some(editor) = order.find(|&it| self.editors[it].reveal(target, workspace)) {
-            (self.active, self.is_game_large) = (editor, false);
+            self.show_editor(editor);
         }
     }
 }

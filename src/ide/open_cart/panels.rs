@@ -4,11 +4,31 @@ use super::OpenCart;
 use crate::ide::commands::Command;
 use crate::ide::editor::Bench;
 use crate::ide::game::Game;
-use crate::ide::notices::Notices;
+use crate::ide::notices::{self, Notices};
 use crate::ide::{layout, theme};
 use egui::{CentralPanel, Frame, Panel, Ui};
 
 const LEAST_EDITOR_WIDTH: f32 = 340.0;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GameSize {
+    Hidden,
+    Docked,
+    /// It has the whole window.
+    Large,
+}
+
+impl GameSize {
+    pub fn toggle(&mut self, size: GameSize) {
+        *self = if *self == size { GameSize::Docked } else { size };
+    }
+
+    pub fn leave(&mut self, size: GameSize) {
+        if *self == size {
+            *self = GameSize::Docked;
+        }
+    }
+}
 
 impl OpenCart {
     pub fn ui(
@@ -21,7 +41,7 @@ impl OpenCart {
         let colours = theme::colours(ui);
         let middle = CentralPanel::no_frame().frame(Frame::new().fill(colours.surface));
         self.live.is_typing = false;
-        if self.is_game_large {
+        if self.game_size == GameSize::Large {
             middle.show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
             return;
         }
@@ -36,22 +56,11 @@ impl OpenCart {
         let width = ui.available_width();
         let navigator_width = self.editors[self.active].navigator_width();
 
-        let scale = if width < 1050.0 {
-            2.0
-        } else if width < 1600.0 {
-            3.0
+        if self.game_size == GameSize::Docked {
+            self.dock_game(ui, width - navigator_width, has_keyboard, commands);
         } else {
-            4.0
-        };
-        let panel = Panel::right("game")
-            .frame(side)
-            .resizable(true)
-            .default_size(layout::panel_width(ui, "Game").unwrap_or(Game::panel_width(scale)));
-        let widest = (width - navigator_width - LEAST_EDITOR_WIDTH).max(Game::panel_width(2.0));
-        let game_panel = panel
-            .size_range(Game::panel_width(2.0)..=widest)
-            .show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
-        layout::note_panel_width(ui, "Game", game_panel.response.rect.width());
+            self.game.release_keyboard();
+        }
         let pressed =
             ui.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()));
         if has_keyboard && pressed.is_some_and(|at| ui.available_rect_before_wrap().contains(at)) {
@@ -73,14 +82,42 @@ impl OpenCart {
         self.follow_changes(ui, notices);
     }
 
+    /// `room` is the width that it shares with the editor.
+    fn dock_game(
+        &mut self,
+        ui: &mut Ui,
+        room: f32,
+        has_keyboard: bool,
+        commands: &mut Vec<Command>,
+    ) {
+        let width = ui.available_width();
+        let scale = if width < 1050.0 {
+            2.0
+        } else if width < 1600.0 {
+            3.0
+        } else {
+            4.0
+        };
+        let panel = Panel::right("game")
+            .frame(Frame::new().fill(theme::colours(ui).panel))
+            .resizable(true)
+            .default_size(layout::panel_width(ui, "Game").unwrap_or(Game::panel_width(scale)));
+        let widest = (room - LEAST_EDITOR_WIDTH).max(Game::panel_width(2.0));
+        let game_panel = panel
+            .size_range(Game::panel_width(2.0)..=widest)
+            .show(ui, |ui| self.game_ui(ui, has_keyboard, commands));
+        notices::keep_beside(ui, game_panel.response.rect.width());
+        layout::note_panel_width(ui, "Game", game_panel.response.rect.width());
+    }
+
     /// The game with its timeline and, unless it has the whole window, its tools.
     pub(super) fn game_ui(&mut self, ui: &mut Ui, has_keyboard: bool, commands: &mut Vec<Command>) {
         let label = self.project.workspace.cart().label.as_deref();
-        let room = self.live.least_height(!self.is_game_large);
+        let room = self.live.least_height(self.game_size == GameSize::Docked);
         let screen = self.game.panel(ui, label, has_keyboard, room, commands);
         self.live.over_screen(ui, &screen, self.game.state());
         self.live.timeline_ui(ui, &mut self.game, commands);
-        if !self.is_game_large {
+        if self.game_size == GameSize::Docked {
             self.live.tools_ui(ui, &mut self.game, commands);
         }
     }

@@ -1,12 +1,12 @@
 //! Starting a run of the open cart, and taking in what it does.
 
-use super::OpenCart;
+use super::{GameSize, OpenCart};
 use crate::cart::{Cart, Picture};
 use crate::console::{Options, Program, Status};
 use crate::edit::{Edit, Step};
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Target};
-use crate::ide::game::{Game, News, Preview, Session, Steer};
+use crate::ide::game::{Game, News, Preview, Session, State, Steer};
 use crate::ide::live::{Capture, Tool};
 use crate::ide::notices::Notices;
 use crate::ide::settings;
@@ -25,7 +25,13 @@ impl OpenCart {
     ) -> bool {
         use Command::*;
         match command {
-            FillWindow => self.is_game_large ^= true,
+            FillWindow => self.game_size.toggle(GameSize::Large),
+            HideGame => {
+                self.game_size.toggle(GameSize::Hidden);
+                if self.game.state() == State::Running {
+                    self.game.pause();
+                }
+            }
             Screenshot | CaptureLabel | StartGif | SaveGif | SaveInput => {
                 let folder = settings::of(ctx)
                     .capture_folder()
@@ -47,6 +53,7 @@ impl OpenCart {
                 } else if command == Prompt {
                     self.game.release_keyboard();
                 }
+                self.game_size.leave(GameSize::Hidden);
                 self.live.perform(command, &mut self.game);
             }
         }
@@ -54,6 +61,7 @@ impl OpenCart {
     }
 
     pub(super) fn launch(&mut self, ctx: &Context, notices: &mut Notices) -> (Program, Sandbox) {
+        self.game_size.leave(GameSize::Hidden);
         // Patches still on their way belong to the last run: this one starts with them in.
         self.follow_changes(ctx, notices);
         self.reveal(&Target::NoError);
@@ -94,7 +102,9 @@ impl OpenCart {
                 self.live.output.fail(error);
             }
             News::Moment(moment, held) => {
-                self.is_game_large &= moment.halt.is_none();
+                if moment.halt.is_some() {
+                    self.game_size.leave(GameSize::Large);
+                }
                 self.live.take_moment(moment, held.is_some(), ctx);
             }
             News::Answer(answer) => self.live.hear(answer, notices),

@@ -72,6 +72,17 @@ struct Hints<'a> {
     found: Vec<Finding>,
 }
 
+fn advice(rule: &str) -> &'static str {
+    match rule {
+        "compound" => "use a compound assignment",
+        "brackets" | "bare-argument" => "drop the brackets",
+        "quoted-key" => "write the key bare",
+        "default" => "leave out the default",
+        "floor-divide" => "use floor division",
+        _ => "join the assignments",
+    }
+}
+
 fn between(start: u32, end: u32) -> Span {
     Span { start, end }
 }
@@ -108,9 +119,9 @@ impl Hints<'_> {
         let first_line = result.trim().lines().next().unwrap_or_default();
         let mut shown: String = first_line.chars().take(LONGEST_SHOWN).collect();
         shown += if shown.len() < result.trim().len() { "…" } else { "" };
-        let message =
-            format!("'{shown}' saves {saving} token{}", if saving == 1 { "" } else { "s" });
-        let fix = Some(Remedy { title: format!("Write '{shown}'"), saving, changes });
+        let plural = if saving == 1 { "" } else { "s" };
+        let message = format!("{} to save {saving} token{plural}: {shown}", advice(rule));
+        let fix = Some(Remedy { title: format!("Write {shown}"), saving, changes });
         self.found.push(Finding { fix, ..Finding::new(Severity::Hint, rule, span, message) });
     }
 

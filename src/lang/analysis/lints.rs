@@ -60,9 +60,8 @@ impl Lints<'_> {
                 problem.message.clone(),
             ));
         }
-        for (index, error) in parsed.errors.iter().enumerate() {
-            let blamed = if index == 0 { self.true_opener(error) } else { None };
-            let Diagnostic { span, message } = blamed.unwrap_or(error.clone());
+        let errors = self.unclosed_block().map_or(parsed.errors.clone(), |error| vec![error]);
+        for Diagnostic { span, message } in errors {
             self.found.push(Finding::new(Severity::Error, "syntax", span, message));
         }
         for Diagnostic { span, message } in &parsed.old_syntax {
@@ -70,20 +69,37 @@ impl Lints<'_> {
         }
     }
 
-    /// A block without its `end` takes that of the block around it, so the parser blames the
-    /// outermost. The indentation shows which one it was.
-    fn true_opener(&self, error: &Diagnostic) -> Option<Diagnostic> {
-        let Analysis { source, .. } = self.analysis;
-        error.message.starts_with("'end' expected").then_some(())?;
-        let inside = self.analysis.pairs().iter().filter(|pair| pair.open.start > error.span.start);
-        let Pair { open, .. } = inside.into_iter().find(|Pair { open, close }| {
+    /// A block without its `end` takes that of the block around it, and so on outward, so the
+    /// parser blames the outermost and trips over what follows. The indentation shows which it was.
+    fn unclosed_block(&self) -> Option<Diagnostic> {
+        let Analysis { source, parsed, .. } = self.analysis;
+        let outermost = parsed.errors.iter().find(|it| it.message.starts_with("'end' expected"))?;
+        let first_trip = parsed.errors.iter().map(|it| it.span).find(|&it| it != outermost.span);
+        let mut blamed = None;
+        // Backwards, a block comes before those inside it.
+        let mut within = Span { start: outermost.span.start, end: u32::MAX };
+        let mut settled_from = u32::MAX;
+        for Pair { open, close } in parsed.pairs.iter().rev() {
             let closer = self.analysis.token_from(close.start);
-            closer.kind == Kind::End
-                && closer.starts_line
-                && source.indentation_at(close.start) < source.indentation_at(open.start)
-        })?;
-        let message = format!("'end' expected to close '{}'", self.analysis.text(*open));
-        Some(Diagnostic { span: *open, message })
+            let is_in_reach =
+                within.start < open.start && close.end <= within.end.min(settled_from);
+            if closer.kind != Kind::End || !is_in_reach {
+                continue;
+            }
+            let is_before_trip = first_trip.is_none_or(|trip| open.start < trip.start);
+            let is_astray = closer.starts_line
+                && source.indentation_at(close.start) < source.indentation_at(open.start);
+            if is_astray && is_before_trip {
+                (blamed, within) = (Some(*open), open.to(*close));
+            } else {
+                settled_from = open.start;
+            }
+        }
+        let span = blamed?;
+        Some(Diagnostic {
+            span,
+            message: format!("'end' expected to close '{}'", self.analysis.text(span)),
+        })
     }
 
     fn literals(&mut self) {

@@ -236,7 +236,22 @@ fn a_function_in_a_named_table_is_listed_under_that_name() {
 #[test]
 fn a_half_typed_block_within_brackets_hides_no_function() {
     for (open, close) in [("t={", "}"), ("f(", ")")] {
-        let analysis = analyse(&format!("{open}function()\n if x\nend{close}\nfunction last() end"));
+        let analysis =
+            analyse(&format!("{open}function()\n if x\nend{close}\nfunction last() end"));
         assert!(analysis.outline().iter().any(|it| it.name == "last"), "{open}");
+    }
+}
+
+#[test]
+fn a_slip_is_blamed_on_its_own_line_and_on_no_other() {
+    for (code, line) in [
+        ("t={\n f=function()\n  if a then\n   if b then\n  end\n end,\n g=function() end\n}", 4),
+        // A closed block that is badly indented is not the one.
+        ("function f()\n if a then\n   do\n  end\n end\n while b do\nend\nx=1", 6),
+        ("spr(\nfunction f() end", 1),
+    ] {
+        let analysis = analyse(code);
+        let lines = analysis.findings.iter().map(|it| analysis.source.place(it.span.start).line);
+        assert_eq!(Vec::from_iter(lines), [line], "{code}");
     }
 }

@@ -76,6 +76,14 @@ impl Parser<'_> {
             Kind::Text => return self.text(),
             Kind::OpenBrace => return self.table(),
             Kind::Question => return self.short_print(),
+            // A declaration, which must not be taken for the rest of a half-typed line above it.
+            Kind::Function
+                if token.starts_line && self.tokens[self.next + 1].kind == Kind::Name =>
+            {
+                let span = self.previous().span;
+                let complaint = format!("a value is expected after '{}'", self.spell(span));
+                return Err(Diagnostic { span, ..self.unexpected(&complaint) });
+            }
             Kind::Function => {
                 self.advance();
                 let function = self.function(token, None, false)?;

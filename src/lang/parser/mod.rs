@@ -117,6 +117,7 @@ struct Parser<'a> {
     /// Within the arguments of `?`, outside brackets, a line break ends an expression.
     stops_at_line_end: bool,
     errors: Vec<Diagnostic>,
+    has_failed_at_end: bool,
     old_syntax: Vec<Diagnostic>,
     pairs: Vec<Pair>,
     short_conditions: Vec<u32>,
@@ -151,6 +152,7 @@ impl<'a> Parser<'a> {
             has_varargs: true,
             stops_at_line_end: false,
             errors: Vec::new(),
+            has_failed_at_end: false,
             old_syntax: Vec::new(),
             pairs: Vec::new(),
             short_conditions: Vec::new(),
@@ -271,9 +273,9 @@ impl<'a> Parser<'a> {
 
     fn report(&mut self, error: Diagnostic) {
         // Every block that is open at the end of the code fails there; the innermost tells most.
-        let repeated = self.errors.last().is_some_and(|last| {
-            last.span == error.span || (self.at(Kind::EndOfCode) && error.span.end < last.span.end)
-        });
+        let is_at_end = self.at(Kind::EndOfCode);
+        let repeated = std::mem::replace(&mut self.has_failed_at_end, is_at_end) && is_at_end
+            || self.errors.last().is_some_and(|last| last.span == error.span);
         if !repeated {
             self.errors.push(error);
         }
