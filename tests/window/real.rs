@@ -184,6 +184,8 @@ fn sigterm_backs_up_and_sigkill_leaves_a_journal() {
     let is_journalled = |text: &str| {
         let journals = std::fs::read_dir(home.journals()).into_iter().flatten().flatten();
         journals
+            // One that is still being written has another ending.
+            .filter(|it| it.path().extension().is_some_and(|ending| ending == "json"))
             .filter_map(|it| std::fs::read_to_string(it.path()).ok())
             .any(|it| it.contains(text))
     };
