@@ -25,4 +25,4 @@ pub use format::{Format, Opened, Original, is_cart, read, write, write_packed};
 pub use jingle::Jingle;
 pub use picture::cartridge;
 pub use ram::Ram;
-pub use text::{code_lines, text_from_bytes, text_to_bytes};
+pub use text::{checked_text, code_lines, text_from_bytes, text_to_bytes};

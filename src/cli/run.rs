@@ -1,7 +1,7 @@
 //! `cartwright run`.
 
 use super::{Failure, inert, open_project, say};
-use crate::cart::{Picture, text_from_bytes};
+use crate::cart::Picture;
 use crate::console::{Console, Input, Options, Status, TICKS_PER_SECOND};
 use crate::convert::wav;
 use crate::play::capture::{self, GifWriter};
@@ -247,7 +247,7 @@ fn running(opened: &Path, console: &Console) -> PathBuf {
 }
 
 fn read_script(path: &Path) -> Result<Recording, Failure> {
-    Recording::parse(&text_from_bytes(&files::read_bytes(path)?))
+    Recording::parse(&files::parse_text(&files::read_bytes(path)?, path)?)
         .map_err(|error| Failure::at(path, error))
 }
 

@@ -185,7 +185,11 @@ pub(super) fn parse_include(bytes: &[u8], path: &Path) -> Result<String, FileErr
     if cart::is_cart(bytes, &path.to_string_lossy()) {
         return Ok(parse_cart(bytes, path)?.cart.code);
     }
-    Ok(cart::text_from_bytes(bytes))
+    parse_text(bytes, path)
+}
+
+pub fn parse_text(bytes: &[u8], path: &Path) -> Result<String, FileError> {
+    cart::checked_text(bytes).map_err(|source| FileError::BadCart { path: path.into(), source })
 }
 
 /// `code` with its includes read from disk, for a cart at `cart_path`.

@@ -22,7 +22,7 @@ impl CodeFile {
         let is_cart = cart::is_cart(bytes, &path.to_string_lossy());
         let Cart { code, version, .. } = match is_cart {
             true => files::parse_cart(bytes, path)?.cart,
-            false => Cart { code: cart::text_from_bytes(bytes), ..Cart::default() },
+            false => Cart { code: files::parse_text(bytes, path)?, ..Cart::default() },
         };
         let in_file = if is_cart { cart::code_lines(bytes) } else { Vec::new() };
         let starts = [0].into_iter().chain(code.match_indices('\n').map(|(at, _)| at + 1));

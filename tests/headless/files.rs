@@ -148,3 +148,14 @@ fn the_desktop_entry_starts_this_program() {
     assert!(entry.contains("/cartwright\" %f\n"), "{entry}");
     assert!(folder.read("icons/hicolor/256x256/apps/cartwright.png").starts_with(b"\x89PNG"));
 }
+
+#[test]
+fn includes_and_input_that_would_be_misread_are_refused_with_the_cause() {
+    let folder = Folder::with_game("#include lib.lua\n");
+    for (bytes, cause) in [(&b"-- 1\rx=1\r"[..], "bare CR"), (b"\xff\xfex\0=\x001\0", "UTF-16")] {
+        folder.write("lib.lua", bytes);
+        assert!(folder.run("info game", 1).contains(cause));
+        folder.write("other.lua", "x=1");
+        assert!(folder.run("run other.lua --headless --input lib.lua", 1).contains(cause));
+    }
+}

@@ -1,6 +1,6 @@
 //! A text file as lines that remember their own bytes, so that a save touches only what changed.
 
-use crate::cart::p8scii;
+use crate::cart::{ReadError, p8scii};
 use imara_diff::{Algorithm, Diff, InternedInput};
 use std::borrow::Cow;
 
@@ -105,6 +105,17 @@ impl Output {
             self.bytes.truncate(self.bytes.len() - self.last_ending.len());
         }
         self.bytes
+    }
+}
+
+/// Like `text_from_bytes`, but refuses a file that would silently turn into other text.
+pub fn checked_text(bytes: &[u8]) -> Result<String, ReadError> {
+    match bytes {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(ReadError::Utf16),
+        _ if !bytes.contains(&b'\n') && bytes.trim_ascii().contains(&b'\r') => {
+            Err(ReadError::BareCarriageReturns)
+        }
+        _ => Ok(text_from_bytes(bytes)),
     }
 }
 

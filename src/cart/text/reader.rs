@@ -1,16 +1,16 @@
 //! From the text of a `.p8` file, or bare code, to a cart.
 
-use super::lines::{self, text_from_bytes};
+use super::lines::{self, checked_text};
 use super::outline::{self, Kind, Outline};
 use super::rows::Data;
 use crate::cart::{Cart, ReadError, ReadWarning, Section};
 
 pub fn read(file: &[u8], warnings: &mut Vec<ReadWarning>) -> Result<Cart, ReadError> {
     if outline::is_bare(file) {
-        return match file {
-            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(ReadError::Utf16),
-            _ if file.contains(&0) => Err(ReadError::Foreign),
-            _ => Ok(Cart { code: text_from_bytes(file), ..Cart::default() }),
+        return match (checked_text(file), file.contains(&0)) {
+            (Err(ReadError::Utf16), _) => Err(ReadError::Utf16),
+            (_, true) => Err(ReadError::Foreign),
+            (code, false) => Ok(Cart { code: code?, ..Cart::default() }),
         };
     }
     if lines::split(file).any(|line| outline::is_first_line(line) && line.text().contains("\r__")) {
