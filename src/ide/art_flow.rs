@@ -193,6 +193,7 @@ fn choose_output(
             answer = Some(widgets::primary_button(ui, "Export…").clicked())
                 .filter(|_| !ui.button("Cancel").clicked());
         });
+        super::art::controls::shield(ui);
     });
     answer.filter(|_| !dismissed)
 }

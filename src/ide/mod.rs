@@ -46,6 +46,7 @@ use std::time::Duration;
 pub use app::App;
 pub use game::Session;
 pub use player::play;
+pub use sound::Player;
 
 use crate::project::Home;
 

@@ -83,6 +83,26 @@ fn new_data_finds_its_place() {
 }
 
 #[test]
+fn taking_saved_data_out_again_gives_the_first_file_back() {
+    let example = include_str!("../../../tests/carts/small-platformer.p8");
+    for file in [example, &format!("{HEADER}__lua__\nx\n"), &format!("{HEADER}__meta:a__\nb\n")] {
+        let fuller = edited(file, |cart| {
+            for at in [SHARED + 4000, MAP + 4000, MUSIC + 80, SFX + 3000] {
+                cart.rom[at] ^= 1;
+            }
+        });
+        let saved = edited(fuller, |cart| *cart = open(file).cart);
+        assert_eq!(String::from_utf8(saved).unwrap(), file);
+    }
+}
+
+#[test]
+fn a_section_that_the_file_pads_keeps_its_rows() {
+    let file = |first: char| format!("{HEADER}__gfx__\n{first}{0}\n0{0}\n", "0".repeat(127));
+    assert_eq!(edited(file('7'), |cart| cart.rom[0] = 0), file('0').as_bytes());
+}
+
+#[test]
 fn bare_code_gains_a_header_only_when_it_gains_data() {
     assert_eq!(edited("a=1\r\n", |cart| cart.code += "b=2\n"), b"a=1\r\nb=2\r\n");
     assert!(edited("a=1\n", |cart| cart.rom[0] = 1).starts_with(HEADER.as_bytes()));

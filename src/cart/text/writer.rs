@@ -44,6 +44,11 @@ fn rows_changed(data: Data, old: &Cart, new: &Cart) -> usize {
     (0..data.rows_written()).rposition(differs).map_or(0, |row| row + 1)
 }
 
+/// One past the last row that a file must spell out.
+fn rows_needed(data: Data, cart: &Cart) -> usize {
+    rows_changed(data, &Cart::default(), cart)
+}
+
 /// Makes room, in PICO-8's order, for code and data that the file had no section for.
 fn add_missing_blocks(blocks: &mut Vec<Block>, old: &Cart, new: &Cart) {
     let code = (Kind::Code, !new.code.is_empty());
@@ -88,6 +93,11 @@ impl<'a> Writer<'a> {
             match block.kind {
                 Kind::Code => self.code(outline, block, is_last())?,
                 Kind::Data(Data::Label) if self.new.label.is_none() && self.old.label.is_some() => {
+                }
+                Kind::Data(data) if let Some(rows) = self.shortened(data, outline) => {
+                    if rows > 0 {
+                        self.data(data, &first_rows(block, rows), &mut 0, false);
+                    }
                 }
                 Kind::Data(data) => {
                     self.data(data, block, &mut rows_seen[data as usize], is_last())
@@ -143,6 +153,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// The rows to keep of a section whose last ones an edit has emptied. One that the file pads
+    /// with blank rows, or has in pieces, keeps its length.
+    fn shortened(&self, data: Data, outline: &Outline) -> Option<usize> {
+        let mut blocks = outline.blocks.iter().filter(|block| block.kind == Kind::Data(data));
+        let rows = blocks.next()?.lines.iter().filter(|line| !line.is_blank()).count();
+        let needed = rows_needed(data, self.new);
+        let is_tight = blocks.next().is_none() && rows == rows_needed(data, self.old);
+        (is_tight && needed < rows).then_some(needed)
+    }
+
     fn data(&mut self, data: Data, block: &Block, row: &mut usize, is_last: bool) {
         self.header(Kind::Data(data), block.header);
         let end = block.lines.iter().rposition(|line| !line.is_blank()).map_or(0, |last| last + 1);
@@ -166,6 +186,13 @@ impl<'a> Writer<'a> {
             self.output.add(b"");
         }
     }
+}
+
+/// Blank lines are not rows, and stay.
+fn first_rows<'a>(block: &Block<'a>, count: usize) -> Block<'a> {
+    let mut rows = 0..;
+    let is_kept = |line: &Line| line.is_blank() || rows.next() < Some(count);
+    Block { lines: block.lines.iter().copied().filter(is_kept).collect(), ..*block }
 }
 
 /// The format has no escape for a line that reads as a header, so saving one would lose text.

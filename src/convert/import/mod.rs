@@ -22,7 +22,7 @@ pub use level::Level;
 pub use options::{LargeTiles, Options, Target};
 pub use picture::Frames;
 pub use report::Report;
-pub(super) use report::count;
+pub(crate) use report::count;
 
 use super::midi::{Refusal, Song, Summary};
 use crate::cart::{Cart, Format};

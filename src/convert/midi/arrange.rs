@@ -109,6 +109,8 @@ impl Job<'_> {
         let total = |of: &dyn Fn(&Page) -> f64| pages.iter().map(of).sum::<f64>();
         let seconds = total(&|page| page.seconds);
         let tally = |counts: &dyn Fn(usize, Role) -> bool| self.tally(&fates, counts);
+        let first_note = self.score.notes.iter().map(|it| it.played.start).min().unwrap_or(0);
+        let bars = &self.song.bars[self.layout.bars.clone()];
         let summary = Summary {
             grid,
             speed,
@@ -116,6 +118,7 @@ impl Job<'_> {
             file_bpm: 60.0 * usual.rows.len() as f64 / f64::from(grid) / usual.seconds,
             length_error: total(&Page::played_seconds) / seconds - 1.0,
             bars: self.layout.bars.start + 1..=last.last_bar.unwrap_or(0) + 1,
+            empty_bars: bars.partition_point(|bar| bar.end <= first_note),
             is_cut: !is_final(Some(last)),
             patterns: 0..0,
             slots: Vec::new(),

@@ -84,6 +84,8 @@ pub struct Summary {
     /// How much longer than the file it plays, as a fraction.
     pub length_error: f64,
     pub bars: RangeInclusive<usize>,
+    /// How many of them pass before the first note.
+    pub empty_bars: usize,
     /// Whether room ran out before the last bar asked for.
     pub is_cut: bool,
     pub patterns: Range<u8>,

@@ -21,7 +21,7 @@ impl Song {
 
     fn report(&self, summary: &Summary, ticks: u32, free: usize) -> Report {
         let Summary { notes, bars, patterns, slots, speed, bpm, file_bpm, .. } = summary;
-        let placed = vec![
+        let mut placed = vec![
             format!(
                 "Bars {}-{} go to pattern{} {} and last {}; play them with music({})",
                 bars.start(),
@@ -44,6 +44,13 @@ impl Song {
                 notes.dropped
             ),
         ];
+        if summary.empty_bars > 0 {
+            let (empty, first) = (summary.empty_bars, bars.start() + summary.empty_bars);
+            placed.push(format!(
+                "It opens with {}; the notes start in bar {first}",
+                count(empty, "empty bar")
+            ));
+        }
         let mut lost = Vec::new();
         if summary.is_cut {
             let (last, all) = (bars.end(), self.bars.len());

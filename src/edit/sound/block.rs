@@ -74,14 +74,15 @@ pub fn set(rows: &mut [Note], field: Field, value: u8) {
     sounding(rows).for_each(|note| field.set(note, value));
 }
 
-/// A straight line from the first row's value to the last's. A pitch line fills the rests
-/// between them; other lines leave rests alone.
+/// A straight line from the first note's value to the last's. A pitch line fills the rests
+/// between them; other lines leave rests alone. A volume line fades to a rest at one end of the
+/// rows, but silences no note.
 pub fn interpolate(rows: &mut [Note], field: Field) {
     let field = if field == Field::Octave { Field::Pitch } else { field };
     let Some(start) = rows.iter().position(|note| note.volume > 0) else { return };
     let last_note = rows.iter().rposition(|note| note.volume > 0).unwrap_or(start);
-    let (start, end) =
-        if field == Field::Volume { (0, rows.len() - 1) } else { (start, last_note) };
+    let is_fade = field == Field::Volume && (start == 0 || last_note == rows.len() - 1);
+    let (start, end) = if is_fade { (0, rows.len() - 1) } else { (start, last_note) };
     let (first, [from, to]) = (rows[start], [start, end].map(|it| f32::from(field.get(rows[it]))));
     for (step, note) in rows[start..end].iter_mut().enumerate() {
         if note.volume == 0 && field == Field::Pitch {
@@ -90,6 +91,7 @@ pub fn interpolate(rows: &mut [Note], field: Field) {
         if note.volume > 0 {
             field
                 .set(note, (from + (to - from) * step as f32 / (end - start) as f32).round() as u8);
+            note.volume = note.volume.max(1);
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Sfx and music tools as plain functions on a ROM.
 
 pub mod block;
+mod moves;
 pub mod patterns;
 pub mod phrase;
 pub mod presets;
@@ -12,6 +13,7 @@ pub mod tidy;
 mod transfer;
 mod usage;
 
+pub use moves::{Moves, Renumbering};
 pub use scale::Scale;
 pub use sfx::Names;
 pub use transfer::Bundle;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{NoRoom, sfx};
+use super::{Moves, NoRoom, sfx};
 use crate::cart::Rom;
 use crate::cart::layout::{MUSIC, SFX};
 use crate::cart::sound::{CHANNELS, PATTERN_COUNT, Pattern, ROWS, Sfx};
@@ -96,8 +96,8 @@ pub fn write(rom: &mut Rom, at: u8, patterns: &[Pattern]) {
 }
 
 /// Later patterns move up only as far as the first empty one that can be spared.
-pub fn insert(rom: &mut Rom, at: u8, patterns: &[Pattern]) -> Result<(), NoRoom> {
-    let mut changed = *rom;
+pub fn insert(rom: &mut Rom, at: u8, patterns: &[Pattern]) -> Result<Moves, NoRoom> {
+    let (mut changed, mut moves) = (*rom, Moves::default());
     for (at, &new) in (at..).zip(patterns) {
         let can_spare = |&it: &u8| {
             let before = if it == at { new } else { Pattern::at(&changed, it - 1) };
@@ -107,36 +107,40 @@ pub fn insert(rom: &mut Rom, at: u8, patterns: &[Pattern]) -> Result<(), NoRoom>
         let spare = (at..COUNT).find(can_spare).ok_or(NoRoom::Patterns)?;
         table(&mut changed)[at.into()..=spare.into()].rotate_right(1);
         write(&mut changed, at, &[new]);
+        moves.origins[at.into()..=spare.into()].rotate_right(1);
+        moves.origins[usize::from(at)] = None;
     }
     *rom = changed;
-    Ok(())
+    Ok(moves)
 }
 
 /// Copies follow the originals, and take over the ending of the song.
-pub fn duplicate(rom: &mut Rom, patterns: Range<u8>) -> Result<(), NoRoom> {
+pub fn duplicate(rom: &mut Rom, patterns: Range<u8>) -> Result<Moves, NoRoom> {
     let copies = Vec::from_iter(patterns.clone().map(|it| Pattern::at(rom, it)));
-    insert(rom, patterns.end, &copies)?;
+    let moves = insert(rom, patterns.end, &copies)?;
     for (original, copy) in patterns.clone().zip(patterns.end..) {
         set_flag(rom, copy, Flag::LoopStart, false);
         set_flag(rom, original, Flag::LoopBack, false);
         set_flag(rom, original, Flag::Stop, false);
     }
-    Ok(())
+    Ok(moves)
 }
 
 /// A pattern of one silent channel, at the same pace: after this one or, if it is empty, in it.
-pub fn add_after(rom: &mut Rom, pattern: u8, free: &[u8]) -> Result<u8, NoRoom> {
+pub fn add_after(rom: &mut Rom, pattern: u8, free: &[u8]) -> Result<(u8, Moves), NoRoom> {
     let new = pattern + u8::from(!Pattern::at(rom, pattern).is_empty());
+    let mut moves = Moves::default();
     if new > pattern {
-        duplicate(rom, pattern..new)?;
+        moves = duplicate(rom, pattern..new)?;
         (0..CHANNELS).for_each(|channel| set_channel(rom, new, channel, None));
     }
-    own_phrase(rom, new, 0, free).map(|_| new)
+    own_phrase(rom, new, 0, free).map(|_| (new, moves))
 }
 
 /// The rest of its song closes up, and keeps its flags. Other songs stay where they are.
-pub fn delete(rom: &mut Rom, pattern: u8) {
-    let Some(song) = song_around(rom, pattern) else { return };
+pub fn delete(rom: &mut Rom, pattern: u8) -> Moves {
+    let mut moves = Moves::default();
+    let Some(song) = song_around(rom, pattern) else { return moves };
     let old = Pattern::at(rom, pattern);
     for flag in [Flag::LoopStart, Flag::LoopBack, Flag::Stop] {
         let heir = if flag == Flag::LoopStart { pattern + 1 } else { pattern.wrapping_sub(1) };
@@ -147,25 +151,28 @@ pub fn delete(rom: &mut Rom, pattern: u8) {
     }
     table(rom)[pattern.into()..song.end.into()].rotate_left(1);
     write(rom, song.end - 1, &[Pattern::BLANK]);
+    moves.origins[usize::from(pattern)] = None;
+    moves.origins[pattern.into()..song.end.into()].rotate_left(1);
+    moves
 }
 
 /// Moves patterns so that the first is at `to`. Within one song its flags stay where they are,
 /// so that it keeps its shape.
-pub fn reorder(rom: &mut Rom, patterns: Range<u8>, to: u8) {
+pub fn reorder(rom: &mut Rom, patterns: Range<u8>, to: u8) -> Moves {
     let count = patterns.len();
     let span = patterns.start.min(to)..patterns.end.max(to + count as u8);
     let is_one_song = song_around(rom, span.start).is_some_and(|song| span.end <= song.end);
     let moved = &mut table(rom)[span.start.into()..span.end.into()];
     let before = moved.to_vec();
-    if to < patterns.start {
-        moved.rotate_right(count)
-    } else {
-        moved.rotate_left(count)
-    }
+    let turn = if to < patterns.start { span.len() - count } else { count };
+    moved.rotate_left(turn);
     if is_one_song {
         let bytes = moved.as_flattened_mut().iter_mut().zip(before.as_flattened());
         bytes.for_each(|(new, old)| *new = *new & 0x7f | old & 0x80);
     }
+    let mut moves = Moves { dragged: patterns, ..Moves::default() };
+    moves.origins[span.start.into()..span.end.into()].rotate_left(turn);
+    moves
 }
 
 /// Gives a channel a free sfx: a copy of the one that it has or, with none, a silent one that

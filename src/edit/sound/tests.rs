@@ -152,3 +152,38 @@ fn every_preset_sounds_and_varies() {
         assert!(made.len() > 4 && made.iter().all(|it| !Sfx(it).is_silent()), "{}", preset.name);
     }
 }
+
+#[test]
+fn a_volume_line_silences_no_note() {
+    let (rest, at) = (Note::default(), |volume| Note { volume, ..note(9) });
+    let mut rows = [rest, at(6), at(1), rest, at(1), at(2), rest];
+    block::interpolate(&mut rows, Field::Volume);
+    assert_eq!(rows.map(|it| it.volume), [0, 6, 5, 0, 3, 2, 0]);
+    let mut rows = [at(1), at(5), at(5), at(5), rest];
+    block::interpolate(&mut rows, Field::Volume);
+    assert_eq!(rows.map(|it| it.volume), [1, 1, 1, 1, 0]);
+}
+
+#[test]
+fn music_calls_stay_on_their_songs() {
+    const CODE: &str = "?'♥' music(0) music(b and 3 or 4,9) music'3' music(-1) music(n) sfx(3)";
+    let renumbered = |change: &dyn Fn(&mut Rom) -> Moves| {
+        let mut before = *with_patterns(&[8, 9, 10, 11, 12].map(Some)).rom;
+        [2, 4].into_iter().for_each(|it| patterns::set_flag(&mut before, it, Flag::Stop, true));
+        let (mut after, source, calls) = (before, Source::standalone(CODE), calls(CODE));
+        let result = change(&mut after).renumber([&before, &after], &source, &calls);
+        (crate::lang::rewritten(CODE, &result.rewrites), result.doubtful.len())
+    };
+    let with = |first: u8, second: u8, inner: u8, doubts: usize| {
+        let calls = format!("music({first}) music(b and {second} or {inner},9) music'{second}'");
+        (format!("?'♥' {calls} music(-1) music(n) sfx(3)"), doubts)
+    };
+    let opening = [Pattern([20, 0x41, 0x42, 0x43])];
+    assert_eq!(renumbered(&|rom| patterns::duplicate(rom, 1..3).unwrap()), with(0, 5, 6, 1));
+    assert_eq!(renumbered(&|rom| patterns::insert(rom, 3, &opening).unwrap()), with(0, 3, 5, 0));
+    assert_eq!(renumbered(&|rom| patterns::delete(rom, 3)), with(0, 3, 3, 0));
+    assert_eq!(renumbered(&|rom| patterns::delete(rom, 4)), with(0, 3, 4, 1));
+    assert_eq!(renumbered(&|rom| patterns::reorder(rom, 3..5, 0)), with(2, 0, 1, 1));
+    assert_eq!(renumbered(&|rom| patterns::reorder(rom, 0..1, 2)), with(0, 3, 4, 0));
+    assert_eq!(renumbered(&|rom| patterns::reorder(rom, 0..1, 9)), with(0, 2, 3, 1));
+}

@@ -7,7 +7,7 @@ use crate::cart::{Cart, Fix, Rom, p8scii};
 use crate::edit::art::arguments;
 use crate::lang::lexer::{Dialect, Lexer};
 use crate::lang::token::{Kind, Token};
-use crate::lang::{Place, Source};
+use crate::lang::{Place, Source, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Callee {
@@ -20,6 +20,8 @@ pub struct Call {
     pub callee: Callee,
     /// `None` when it is worked out as the cart runs, and so could be any.
     pub number: Option<u8>,
+    /// Where the number is written, if it is an argument.
+    pub literal: Option<Span>,
     pub place: Place,
     pub text: String,
 }
@@ -36,8 +38,9 @@ impl Calls {
         let text = |at: usize| tokens.get(at).map_or(&[][..], |token| token.span.of(code));
         let mut calls = Vec::new();
         for (at, token) in tokens.iter().enumerate() {
-            let mut add = |callee, number, text: String| {
-                calls.push(Call { callee, number, place: source.place(token.span.start), text });
+            let mut add = |callee, number, literal, text: String| {
+                let place = source.place(token.span.start);
+                calls.push(Call { callee, number, literal, place, text });
             };
             match text(at) {
                 name @ (b"sfx" | b"music") if !matches!(text(at.wrapping_sub(1)), b"." | b":") => {
@@ -50,22 +53,24 @@ impl Calls {
                         format!("{name}({})", p8scii::to_unicode(written).replace('\n', " "));
                     match values(argument, code) {
                         Some(all) => {
-                            let slots = all.into_iter().filter(|it| (0..64).contains(it));
-                            slots.for_each(|it| add(callee, Some(it as u8), text.clone()));
+                            let slots = all.into_iter().filter(|it| (0..64).contains(&it.0));
+                            for (slot, span) in slots {
+                                add(callee, Some(slot as u8), Some(span), text.clone());
+                            }
                         }
-                        None => add(callee, None, text),
+                        None => add(callee, None, None, text),
                     }
                 }
                 quoted @ [b'"' | b'\'', ..] => {
                     for it in printed_slots(quoted) {
-                        add(Callee::Sfx, Some(it), format!("\"\\a{it}\""));
+                        add(Callee::Sfx, Some(it), None, format!("\"\\a{it}\""));
                     }
                 }
                 address @ [b'0', b'x', ..]
                     if number(address)
                         .is_some_and(|it| (SFX..ROM_SIZE).contains(&(it as usize))) =>
                 {
-                    add(Callee::Sfx, None, p8scii::to_unicode(address));
+                    add(Callee::Sfx, None, None, p8scii::to_unicode(address));
                 }
                 _ => {}
             }
@@ -88,11 +93,13 @@ fn first_argument(tokens: &[Token]) -> &[Token] {
 }
 
 /// What an expression may come to, if it is a number or a choice such as `won and 5 or 2`.
-fn values(expression: &[Token], code: &[u8]) -> Option<Vec<i32>> {
+fn values(expression: &[Token], code: &[u8]) -> Option<Vec<(i32, Span)>> {
     let is = |token: &Token, word: &[u8]| token.span.of(code) == word;
     let value = |choice: &[Token]| match choice.rsplit(|it| is(it, b"and")).next()? {
-        [only] => number(only.span.of(code)),
-        [minus, digits] if is(minus, b"-") => number(digits.span.of(code)).map(|it| -it),
+        [only] => number(only.span.of(code)).zip(Some(only.span)),
+        [minus, digits] if is(minus, b"-") => {
+            number(digits.span.of(code)).map(|it| (-it, digits.span))
+        }
         _ => None,
     };
     expression.split(|it| is(it, b"or")).map(value).collect()

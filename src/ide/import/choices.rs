@@ -46,9 +46,6 @@ pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &m
     });
     (ui.spacing_mut().interact_size.y, ui.spacing_mut().item_spacing.y) = (20.0, 2.0);
     ui.add_space(4.0);
-    if plan.report.needs_overwrite || options.overwrite {
-        ui.checkbox(&mut options.overwrite, "Overwrite what is in use");
-    }
     if matches!(source, Source::Level(level) if level.has_objects()) {
         let mut writes = !options.skip_objects;
         ui.checkbox(&mut writes, "Add the objects to the code");
@@ -57,6 +54,11 @@ pub fn ui(ui: &mut Ui, source: &Source, plan: &Plan, can_link: bool, options: &m
     ui.checkbox(&mut options.dither, "Dither colours that the palette lacks");
     let link = egui::Checkbox::new(&mut options.link, "Import it again whenever it is saved");
     ui.add_enabled(can_link, link).on_disabled_hover_text("Save the cart first");
+    // It is always there, so that it never comes up under a pointer that was aimed at another.
+    ui.add_space(6.0);
+    let matters = plan.report.needs_overwrite || options.overwrite;
+    let overwrite = egui::Checkbox::new(&mut options.overwrite, "Overwrite what is in use");
+    ui.add_enabled(matters, overwrite).on_disabled_hover_text("Nothing in use is in the way");
 }
 
 pub fn row(ui: &mut Ui, name: &str, controls: impl FnOnce(&mut Ui)) {
@@ -103,7 +105,9 @@ fn place(ui: &mut Ui, plan: &Plan, options: &mut Options) {
             }
             ui.weak("or click the sheet");
         }),
-        _ => {}
+        // The row stays, so that those below it do not move.
+        Some((Layer::Label, _)) => row(ui, "At", |ui| _ = ui.weak("the label")),
+        None => row(ui, "At", |ui| _ = ui.weak("no place")),
     }
 }
 

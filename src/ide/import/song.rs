@@ -6,7 +6,7 @@ use egui::{
 };
 
 use super::choices::row;
-use crate::convert::import::Plan;
+use crate::convert::import::{Plan, count};
 use crate::convert::midi::{Options, Song, Summary, grid_name};
 use crate::ide::sound::{Player, song_overview};
 use crate::ide::{icons, theme, widgets};
@@ -102,7 +102,14 @@ fn parts(ui: &mut Ui, song: &Song, summary: Option<&Summary>, options: &mut Opti
                     }
                 }
                 let tally = summary.map(|it| it.parts[index]).unwrap_or_default();
-                ui.weak(format!("{} of {} notes", tally.kept, tally.kept + tally.dropped));
+                ui.weak(match tally.kept + tally.dropped {
+                    _ if options.muted.contains(&index) => {
+                        format!("{} left out", count(part.notes.len(), "note"))
+                    }
+                    0 if summary.is_some() => "none in these bars".into(),
+                    0 => count(part.notes.len(), "note"),
+                    all => format!("{} of {}", tally.kept, count(all, "note")),
+                });
                 ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                     let mut is_heard = !options.muted.remove(&index);
@@ -146,6 +153,11 @@ pub fn choices(ui: &mut Ui, song: &Song, plan: &Plan, options: &mut Options) {
             ui.weak("to");
             is_changed |= number(ui, &mut last, first..=all, "Last bar");
             ui.weak(format!("of {all}"));
+            if let Some(summary) = summary(plan).filter(|it| it.empty_bars > 0)
+                && ui.button(format!("Skip {}", count(summary.empty_bars, "empty bar"))).clicked()
+            {
+                (first, is_changed) = (summary.bars.start() + summary.empty_bars, true);
+            }
             if is_changed {
                 options.bars = Some(first..=last);
             }

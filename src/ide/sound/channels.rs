@@ -84,11 +84,13 @@ impl Channels {
             top.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 slot_menu(ui, pattern, channel, desk, bench, &mut command)
             });
+            let is_playing = hearing.song.is_some();
+            let mark =
+                sharing(&mut bottom, pattern, channel, is_playing, desk, bench, &mut command);
             if is_heard {
+                let room = lower.with_min_x(mark.map_or(lower.left(), |it| it.right() + 4.0));
                 let levels = scope.iter().step_by(2).map(|&it| f32::from(it) / 12000.0);
-                paint::trace(ui.painter(), lower.shrink(1.0), levels, colours.good);
-            } else if hearing.song.is_none() {
-                sharing(&mut bottom, pattern, channel, desk, bench, &mut command);
+                paint::trace(ui.painter(), room.shrink(1.0), levels, colours.good);
             }
             if response.clicked() || command.is_some() {
                 pressed = Some((channel, command));
@@ -159,24 +161,23 @@ fn slot_menu(
     });
 }
 
+/// Returns where the mark is, if there is one. It is brief when a scope needs the room.
 fn sharing(
     ui: &mut Ui,
     pattern: u8,
     channel: usize,
+    is_brief: bool,
     desk: &mut Desk,
     bench: &Bench,
     command: &mut Option<Command>,
-) {
-    let Some(slot) = Pattern::at(rom(bench), pattern).channels()[channel] else { return };
+) -> Option<Rect> {
+    let slot = Pattern::at(rom(bench), pattern).channels()[channel]?;
     let calls = desk.calls(bench.workspace);
-    let uses = Uses::of(rom(bench), &calls, slot);
-    if uses.patterns.len() < 2 {
-        return;
-    }
-    let list = number_list(uses.patterns);
-    let text =
-        RichText::new(format!("Shared: {list}")).size(10.5).color(theme::colours(ui).warning);
-    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+    let sharers = Uses::of(rom(bench), &calls, slot).patterns;
+    let list = (sharers.len() > 1).then(|| number_list(sharers))?;
+    let text = if is_brief { "Shared".into() } else { format!("Shared: {list}") };
+    let text = RichText::new(text).size(10.5).color(theme::colours(ui).warning);
+    let shown = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         let button = ui.add(Button::new(text).frame(false).truncate());
         let button = button.on_hover_text(format!("An edit here is heard in patterns {list}."));
         Popup::menu(&button).show(|ui| {
@@ -184,5 +185,7 @@ fn sharing(
                 *command = Some(Command::MakeUnique);
             }
         });
+        button.rect
     });
+    Some(shown.inner)
 }

@@ -246,7 +246,7 @@ impl Graph {
             });
         }
         if response.drag_stopped() || response.clicked() {
-            desk.sound_cycle(number, 0);
+            desk.sound_cycle(number);
         }
         let (painter, colours, ink) = (ui.painter(), theme::colours(ui), paint::inks(ui)[8]);
         painter.rect_filled(plot.area, 2, colours.bar);
@@ -262,12 +262,24 @@ impl Graph {
 
 impl Desk {
     /// A waveform instrument has no notes of its own, so it is heard by playing one on it.
-    pub(super) fn sound_cycle(&self, number: u8, semitone: u8) {
-        let pitch = HIGHEST_PITCH.min(12 * self.pen.octave + semitone);
-        self.player.strike(
-            Note { pitch, waveform: number, custom: true, volume: 5, effect: 0 },
-            0,
-            true,
-        );
+    pub(super) fn sound_cycle(&self, number: u8) {
+        self.player.strike(cycle_note(number, 12 * self.pen.octave), 0, true);
     }
+
+    /// Plays a waveform instrument from both keyboards.
+    pub(super) fn play_cycle(&self, number: u8, events: &[egui::Event]) {
+        let is_new = |it: &&egui::Event| matches!(it, egui::Event::Key { repeat: false, .. });
+        let typed = events.iter().filter(is_new).filter_map(|event| {
+            let pitch = 12 * self.pen.octave + super::piano::semitone(event)?;
+            Some((pitch, self.player.hold_of(event)))
+        });
+        let played = self.keyboard.take_notes(&self.ctx).into_iter();
+        for (pitch, hold) in played.map(|(struck, hold)| (struck.pitch, hold)).chain(typed) {
+            self.player.hold(cycle_note(number, pitch), 0, hold);
+        }
+    }
+}
+
+fn cycle_note(number: u8, pitch: u8) -> Note {
+    Note { pitch: pitch.min(HIGHEST_PITCH), waveform: number, custom: true, volume: 5, effect: 0 }
 }

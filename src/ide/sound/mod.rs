@@ -92,17 +92,21 @@ impl Desk {
         step: Step,
         change: impl FnOnce(&mut Rom, &[u8]) -> Result<T, NoRoom>,
     ) -> Option<T> {
-        let (mut cart, free) = (bench.workspace.cart().clone(), self.free_slots(bench.workspace));
-        match change(&mut cart.rom, &free) {
-            Ok(result) => {
-                edit(bench, name, step, |old| *old = cart);
-                Some(result)
-            }
-            Err(why) => {
-                bench.notices.news(format!("Nothing was changed: {why}."));
-                None
-            }
-        }
+        let (changed, result) = self.attempt(bench, change)?;
+        edit_rom(bench, name, step, |rom| *rom = changed);
+        Some(result)
+    }
+
+    /// The same change, made to a copy of the ROM.
+    fn attempt<T>(
+        &mut self,
+        bench: &mut Bench,
+        change: impl FnOnce(&mut Rom, &[u8]) -> Result<T, NoRoom>,
+    ) -> Option<(Rom, T)> {
+        let mut copy = *rom(bench);
+        let result = change(&mut copy, &self.free_slots(bench.workspace));
+        let refuse = |why| bench.notices.news(format!("Nothing was changed: {why}."));
+        result.map_err(refuse).ok().map(|result| (copy, result))
     }
 
     /// Starts an editor's frame. Returns the events that are the editor's to act on.

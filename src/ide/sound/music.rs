@@ -9,8 +9,8 @@ use super::strip::Strip;
 use super::{Desk, SharedDesk, changed_sound, edit_rom, rom, sfx_settings};
 use crate::cart::Rom;
 use crate::cart::sound::{CHANNELS, Pattern, ROWS, Sfx};
-use crate::edit::sound::{Bundle, Callee, NoRoom, patterns, sfx};
-use crate::edit::{Step, Workspace};
+use crate::edit::sound::{Bundle, Moves, NoRoom, Renumbering, patterns, sfx};
+use crate::edit::{Edit, Step, Workspace};
 use crate::ide::art::controls;
 use crate::ide::commands::Command;
 use crate::ide::editor::{Bench, Editor, Request, Target};
@@ -87,30 +87,50 @@ impl MusicEditor {
         desk.player.play(rom, Cue::Song { pattern, ticks: row as u32 * u32::from(speed) });
     }
 
-    /// Changes the order of patterns, and says if a song that the code starts has moved.
+    /// Changes the order of patterns and, in the same undo step, the calls that name them.
     fn rearrange(
         &mut self,
         name: &'static str,
         desk: &mut Desk,
         bench: &mut Bench,
-        change: impl FnOnce(&mut Rom, &[u8]) -> Result<u8, NoRoom>,
+        change: impl FnOnce(&mut Rom, &[u8]) -> Result<(u8, Moves), NoRoom>,
     ) {
-        let (before, own) = (*rom(bench), patterns::song_around(rom(bench), self.strip.pattern));
-        let Some(pattern) = desk.try_edit(bench, name, Step::Whole, change) else { return };
+        let Some((after, (pattern, moves))) = desk.attempt(bench, change) else { return };
+        let (source, calls) = (bench.workspace.source(), desk.calls(bench.workspace));
+        let Renumbering { rewrites, changes, doubtful } =
+            moves.renumber([rom(bench), &after], &source, &calls);
+        let mut patches = bench.workspace.rom_patches(0, &after);
+        patches.extend(bench.workspace.rewrite_patches(&rewrites));
+        bench.apply(Edit::new(name, patches), Step::Whole);
         self.strip.go_to(pattern);
-        let calls = desk.calls(bench.workspace);
-        let has_moved = |&it: &u8| {
-            let (old, new) = (Pattern::at(&before, it), Pattern::at(rom(bench), it));
-            own.as_ref().is_none_or(|song| song.start != it)
-                && !old.is_empty()
-                && old.channels() != new.channels()
-        };
-        let stale =
-            patterns::all().filter(has_moved).flat_map(|it| calls.naming(Callee::Music, Some(it)));
-        let stale = Vec::from_iter(stale.map(|call| format!("{} at {}", call.text, call.place)));
-        if !stale.is_empty() {
-            bench.notices.error(format!("Patterns have moved, so check {}.", stale.join("; ")));
+        if !changes.is_empty() {
+            let changes =
+                changes.iter().map(|(old, new)| format!("music({old}) is now music({new})"));
+            let changes = Vec::from_iter(changes).join(", ");
+            bench.notices.news(format!("Patterns have moved, so in the code {changes}."));
         }
+        if !doubtful.is_empty() {
+            let calls = doubtful.iter().map(|call| format!("{} at {}", call.text, call.place));
+            let calls = Vec::from_iter(calls).join("; ");
+            bench.notices.error(format!("Patterns have moved or gone, so check {calls}."));
+        }
+    }
+
+    /// For the cursor's channel or, of a block's several, for those that are shared.
+    fn make_unique(&self, desk: &mut Desk, bench: &mut Bench) {
+        let (pattern, channels) = (self.strip.pattern, self.grid.block().0);
+        let is_alone = channels.start() == channels.end();
+        desk.try_edit(bench, "Make unique", Step::Whole, |rom, mut free| {
+            for channel in channels {
+                let slot = Pattern::at(rom, pattern).channels()[channel];
+                let players = patterns::all().flat_map(|it| Pattern::at(rom, it).channels());
+                if is_alone || slot.is_some() && players.filter(|&it| it == slot).count() > 1 {
+                    patterns::own_phrase(rom, pattern, channel, free)?;
+                    free = &free[1..];
+                }
+            }
+            Ok(())
+        });
     }
 
     /// With no rows selected, the clipboard holds whole patterns.
@@ -137,7 +157,7 @@ impl MusicEditor {
                 }
                 Some(bundle) => self.rearrange("Paste", desk, bench, |rom, free| {
                     let pasted = bundle.settle(rom, free, None)?;
-                    patterns::insert(rom, at, &pasted).map(|()| at)
+                    patterns::insert(rom, at, &pasted).map(|moves| (at, moves))
                 }),
                 None => bench.notices.news(super::NOT_SOUND),
             },
@@ -166,20 +186,16 @@ impl MusicEditor {
                     bench,
                 );
             }
-            MakeUnique => {
-                desk.try_edit(bench, "Make unique", Step::Whole, |rom, free| {
-                    patterns::own_phrase(rom, pattern, channel, free)
-                });
-            }
+            MakeUnique => self.make_unique(desk, bench),
             NewPattern => self.rearrange("New pattern", desk, bench, |rom, free| {
                 patterns::add_after(rom, pattern, free)
             }),
             DuplicatePattern => self.rearrange("Duplicate", desk, bench, |rom, _| {
-                patterns::duplicate(rom, chosen.clone()).map(|()| chosen.end)
+                patterns::duplicate(rom, chosen.clone()).map(|moves| (chosen.end, moves))
             }),
             DeletePattern => self.rearrange("Delete patterns", desk, bench, |rom, _| {
-                chosen.clone().rev().for_each(|it| patterns::delete(rom, it));
-                Ok(chosen.start)
+                let moves = chosen.clone().rev().map(|it| patterns::delete(rom, it));
+                Ok((chosen.start, moves.fold(Moves::default(), Moves::then)))
             }),
             _ => self.grid.perform(command, Sheet::Pattern(pattern), bench),
         }
@@ -220,11 +236,11 @@ impl Editor for MusicEditor {
         if let Some(to) = dropped {
             let chosen = self.strip.chosen();
             self.rearrange("Move patterns", desk, bench, |rom, _| {
-                patterns::reorder(rom, chosen, to);
-                Ok(to)
+                Ok((to, patterns::reorder(rom, chosen, to)))
             });
         }
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
+        controls::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -253,7 +269,8 @@ impl Editor for MusicEditor {
                 playheads[self.grid.cursor.column].or(playheads.into_iter().flatten().next());
             self.roll.ui(ui, pattern, &mut self.grid.cursor, playhead, desk, bench);
         } else {
-            self.grid.ui(ui, sheet, rom(bench), &playheads, self.follows);
+            let rows = self.grid.ui(ui, sheet, rom(bench), &playheads, self.follows);
+            commands.extend(self.grid.menu(&rows, sheet, desk, bench));
         }
         self.status = match playheads.into_iter().flatten().next() {
             Some(row) => format!("Playing pattern {pattern}, row {row}"),
@@ -264,6 +281,7 @@ impl Editor for MusicEditor {
             ),
         };
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
+        controls::shield(ui);
         if bench.has_keyboard {
             desk.player.mute(self.channels.muted);
         }

@@ -1,6 +1,8 @@
 //! Where notes come from: the computer's keys, by position, and a MIDI keyboard.
 
+use std::collections::BTreeMap;
 use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Weak};
 
 use egui::{Context, Event, Key, Popup, Ui};
 use midir::{MidiInput, MidiInputConnection, MidiInputPort};
@@ -42,22 +44,61 @@ pub struct Struck {
     pub volume: Option<u8>,
 }
 
-fn struck(message: &[u8]) -> Option<Struck> {
-    match LiveEvent::parse(message).ok()? {
-        LiveEvent::Midi { message: MidiMessage::NoteOn { key, vel }, .. } if vel > 0 => {
-            Some(Struck {
-                pitch: folded(i32::from(key.as_int()) - crate::convert::midi::LOWEST_KEY),
-                volume: Some(1 + vel.as_int() / 19),
-            })
+/// Alive for as long as a key is down.
+pub type Hold = Weak<()>;
+
+/// The computer's keys that are down, by position.
+#[derive(Default)]
+pub struct Fingers(BTreeMap<Key, Arc<()>>);
+
+impl Fingers {
+    pub fn follow(&mut self, events: &[Event]) {
+        for event in events {
+            match *event {
+                Event::Key { key, physical_key, pressed: true, .. } => {
+                    self.0.entry(physical_key.unwrap_or(key)).or_default();
+                }
+                Event::Key { key, physical_key, .. } => {
+                    self.0.remove(&physical_key.unwrap_or(key));
+                }
+                // Another window will get the releases.
+                Event::WindowFocused(false) => self.0.clear(),
+                _ => {}
+            }
         }
-        _ => None,
+    }
+
+    pub fn hold_of(&self, event: &Event) -> Hold {
+        position(event).and_then(|key| self.0.get(&key)).map(Arc::downgrade).unwrap_or_default()
+    }
+}
+
+/// The keys of a MIDI keyboard that are down.
+#[derive(Default)]
+struct MidiKeys(BTreeMap<u8, Arc<()>>);
+
+impl MidiKeys {
+    fn hear(&mut self, message: &[u8]) -> Option<(Struck, Hold)> {
+        let LiveEvent::Midi { message, .. } = LiveEvent::parse(message).ok()? else { return None };
+        match message {
+            MidiMessage::NoteOn { key, vel } if vel > 0 => {
+                let pitch = folded(i32::from(key.as_int()) - crate::convert::midi::LOWEST_KEY);
+                let hold = Arc::downgrade(self.0.entry(key.as_int()).or_default());
+                Some((Struck { pitch, volume: Some(1 + vel.as_int() / 19) }, hold))
+            }
+            MidiMessage::NoteOn { key, .. } | MidiMessage::NoteOff { key, .. } => {
+                self.0.remove(&key.as_int());
+                None
+            }
+            _ => None,
+        }
     }
 }
 
 struct Connection {
     name: String,
     /// Each with the number of the frame that it came in.
-    notes: Receiver<(u64, Struck)>,
+    notes: Receiver<(u64, (Struck, Hold))>,
     _port: MidiInputConnection<()>,
 }
 
@@ -69,7 +110,7 @@ pub struct Keyboard {
 
 impl Keyboard {
     /// Those played while no sound editor was in view are let go.
-    pub fn take_notes(&self, ctx: &Context) -> Vec<Struck> {
+    pub fn take_notes(&self, ctx: &Context) -> Vec<(Struck, Hold)> {
         let notes = self.connection.iter().flat_map(|it| it.notes.try_iter());
         notes.filter(|(frame, _)| frame + 2 >= ctx.cumulative_frame_nr()).map(|it| it.1).collect()
     }
@@ -106,8 +147,10 @@ impl Keyboard {
 
 fn connect(ctx: &Context, name: &str, port: &MidiInputPort) -> Result<Connection, String> {
     let (ctx, (sender, notes)) = (ctx.clone(), channel());
+    let mut keys = MidiKeys::default();
     let hear = move |_, message: &[u8], _: &mut ()| {
-        if struck(message).is_some_and(|it| sender.send((ctx.cumulative_frame_nr(), it)).is_ok()) {
+        if keys.hear(message).is_some_and(|it| sender.send((ctx.cumulative_frame_nr(), it)).is_ok())
+        {
             ctx.request_repaint();
         }
     };
@@ -122,10 +165,22 @@ mod tests {
 
     #[test]
     fn only_a_midi_key_going_down_is_a_note() {
+        let struck = |message| MidiKeys::default().hear(message).map(|it| it.0);
         assert_eq!(struck(&[0x93, 69, 127]), Some(Struck { pitch: 33, volume: Some(7) }));
         assert_eq!(struck(&[0x90, 21, 1]), Some(Struck { pitch: 9, volume: Some(1) }));
         for other in [&[0x90, 69, 0][..], &[0x80, 69, 64], &[0xf8], &[]] {
             assert_eq!(struck(other), None);
         }
+    }
+
+    #[test]
+    fn a_midi_key_is_held_until_it_rises_or_the_keyboard_goes() {
+        let mut keys = MidiKeys::default();
+        let holds = [60, 62, 64].map(|key| keys.hear(&[0x90, key, 90]).unwrap().1);
+        keys.hear(&[0x80, 60, 64]);
+        keys.hear(&[0x90, 62, 0]);
+        assert_eq!(holds.each_ref().map(Weak::strong_count), [0, 0, 1]);
+        drop(keys);
+        assert_eq!(holds[2].strong_count(), 0);
     }
 }

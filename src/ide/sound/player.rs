@@ -6,6 +6,7 @@ use std::time::Duration;
 use egui::{Context, Id};
 use rtrb::{Consumer, Producer, RingBuffer};
 
+use super::piano::{Fingers, Hold};
 use crate::cart::Rom;
 use crate::cart::sound::Note;
 use crate::ide::Devices;
@@ -25,6 +26,8 @@ enum Order {
     Mute(u8),
     Volume(f32),
     Strike(Note, u8),
+    Hold(Note, u8),
+    Lift(u8),
     Damp,
 }
 
@@ -48,6 +51,8 @@ impl Engine {
                 Order::Mute(channels) => self.audition.mute(channels),
                 Order::Volume(volume) => self.volume = volume,
                 Order::Strike(note, filters) => self.audition.strike(note, filters),
+                Order::Hold(note, filters) => self.audition.hold(note, filters),
+                Order::Lift(pitch) => self.audition.lift(pitch),
                 Order::Damp => self.audition.damp(),
             }
         }
@@ -80,6 +85,9 @@ struct State {
     volume: f32,
     muted: u8,
     cue: Option<Cue>,
+    fingers: Fingers,
+    /// The pitches that sound until their keys rise.
+    held: Vec<(u8, Hold)>,
     /// Why there is no device, until the user first tries to listen.
     trouble: Option<SpeakerError>,
 }
@@ -100,6 +108,12 @@ impl State {
         if self.loaded.as_deref() != Some(sound) && self.send(Order::Load(*sound)) {
             self.loaded = Some(Box::new(*sound));
         }
+    }
+
+    fn lift_risen_keys(&mut self) {
+        let mut held = std::mem::take(&mut self.held);
+        held.retain(|(pitch, hold)| hold.strong_count() > 0 || !self.send(Order::Lift(*pitch)));
+        self.held = held;
     }
 
     fn cue(&mut self, cue: Option<Cue>) {
@@ -130,6 +144,8 @@ impl Player {
             volume: 1.0,
             muted: 0,
             cue: None,
+            fingers: Fingers::default(),
+            held: Vec::new(),
             trouble: None,
         };
         ctx.data_mut(|data| data.insert_temp(Id::unique("player"), Arc::new(Mutex::new(state))));
@@ -204,6 +220,19 @@ impl Player {
         });
     }
 
+    /// Sounds a note until its key rises.
+    pub(super) fn hold(&self, note: Note, filters: u8, hold: Hold) {
+        self.act(|state| {
+            state.send(Order::Hold(note, filters));
+            state.held.push((note.pitch, hold));
+        });
+    }
+
+    /// Of the computer key that went down in `event`.
+    pub(super) fn hold_of(&self, event: &egui::Event) -> Hold {
+        lock(&self.state).fingers.hold_of(event)
+    }
+
     /// What was started, until it ends or is stopped.
     pub fn cue(&self) -> Option<Cue> {
         lock(&self.state).cue
@@ -228,6 +257,11 @@ impl Player {
 
     /// Called each frame, with the open cart's ROM. `volume` is from 0 to 1.
     pub fn keep_up(&self, rom: Option<&Rom>, volume: f32, notices: &mut Notices) {
+        self.ctx.input(|input| {
+            let mut state = lock(&self.state);
+            state.fingers.follow(&input.raw.events);
+            state.lift_risen_keys();
+        });
         let Some(rom) = rom else { return self.stop() };
         let (state, now) = (&mut *lock(&self.state), self.ctx.input(|input| input.time));
         match &mut state.output {
@@ -257,7 +291,7 @@ impl Player {
         if state.cue.is_some() || hearing.key.is_some() {
             state.trouble.take().inspect(|it| notices.news(format!("Nothing is heard: {it}.")));
         }
-        if is_behind || state.cue.is_some() || hearing.key.is_some() {
+        if is_behind || state.cue.is_some() || hearing.key.is_some() || !state.held.is_empty() {
             self.ctx.request_repaint_after(REDRAW);
         }
         if !state.is_lent {

@@ -4,7 +4,7 @@ use egui::{Event, Frame, Margin, Popup, Ui};
 
 use super::graph::Graph;
 use super::grid::{Grid, Sheet, describe};
-use super::{Desk, SharedDesk, changed_sound, edit_rom, piano, rom, sfx_settings, slots};
+use super::{Desk, SharedDesk, changed_sound, edit_rom, rom, sfx_settings, slots};
 use crate::cart::sound::Sfx;
 use crate::edit::sound::presets::{self, PRESETS};
 use crate::edit::sound::{Bundle, sfx};
@@ -45,7 +45,7 @@ impl SfxEditor {
 
     fn play(&self, row: usize, desk: &Desk, bench: &Bench) {
         match sfx::is_drawn(rom(bench), self.number) {
-            true => desk.sound_cycle(self.number, 0),
+            true => desk.sound_cycle(self.number),
             false => desk.player.play(rom(bench), Cue::Sfx { number: self.number, row }),
         }
     }
@@ -235,6 +235,7 @@ impl Editor for SfxEditor {
 
     fn navigator(&mut self, ui: &mut Ui, bench: &mut Bench) {
         slots::ui(ui, &mut self.number, &mut self.desk.borrow_mut(), bench);
+        controls::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -243,10 +244,7 @@ impl Editor for SfxEditor {
         let desk = &mut *shared.borrow_mut();
         let mut events = desk.begin(ui, bench);
         if sfx::is_drawn(rom(bench), self.number) {
-            events
-                .iter()
-                .filter_map(piano::semitone)
-                .for_each(|it| desk.sound_cycle(self.number, it));
+            desk.play_cycle(self.number, &events);
         } else {
             self.grid.take_keys(&mut events, sheet, desk, bench);
         }
@@ -264,7 +262,8 @@ impl Editor for SfxEditor {
             let playhead =
                 desk.player.hearing().sfx.filter(|it| it.0 == self.number).map(|it| it.1);
             ui.add_space(6.0);
-            self.grid.ui(ui, sheet, rom(bench), &[playhead], false);
+            let rows = self.grid.ui(ui, sheet, rom(bench), &[playhead], false);
+            commands.extend(self.grid.menu(&rows, sheet, desk, bench));
         } else {
             self.graph.ui(ui, self.number, self.grid.cursor.row, desk, bench);
         }
@@ -279,6 +278,7 @@ impl Editor for SfxEditor {
             None => format!("Sfx {}, {place}", self.number),
         };
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
+        controls::shield(ui);
     }
 
     fn status(&self) -> String {

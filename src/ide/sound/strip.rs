@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use egui::{
-    Align2, FontId, Frame, Margin, Rect, Response, Role, ScrollArea, Sense, Stroke, Ui, WidgetInfo,
-    pos2, vec2,
+    Align2, Button, FontId, Frame, Margin, Rect, Response, RichText, Role, ScrollArea, Sense,
+    Stroke, Ui, WidgetInfo, pos2, vec2,
 };
 
 use super::{Desk, edit_rom, paint, rom};
@@ -56,8 +56,11 @@ impl Strip {
             controls::command(ui, icons::PLUS, Command::NewPattern, false, &mut commands);
             controls::command(ui, icons::COPY, Command::DuplicatePattern, false, &mut commands);
             controls::command(ui, icons::TRASH, Command::DeletePattern, false, &mut commands);
-            widgets::from_right(ui, |ui| self.flags(ui, bench));
         });
+        let margin = Margin { left: 8, right: 4, top: 6, bottom: 0 };
+        Frame::new()
+            .inner_margin(margin)
+            .show(ui, |ui| ui.horizontal_wrapped(|ui| self.flags(ui, bench)));
         let free = desk.free_slots(bench.workspace).len();
         let frame = Frame::new().inner_margin(Margin::symmetric(10, 6));
         egui::Panel::bottom("free sfx").frame(frame).resizable(false).show(ui, |ui| {
@@ -73,15 +76,17 @@ impl Strip {
         (commands, dropped)
     }
 
-    /// From right to left.
+    /// In words, since the usual pictures for these mean repeat, undo and stop playing.
     fn flags(&self, ui: &mut Ui, bench: &mut Bench) {
-        for (flag, icon, name) in [
-            (Flag::Stop, icons::STOP, "Stop after this pattern"),
-            (Flag::LoopBack, icons::LOOP_BACK, "Loop back after this pattern"),
-            (Flag::LoopStart, icons::TILED, "Start the loop here"),
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (3.0, 7.0);
+        for (flag, text, name) in [
+            (Flag::LoopStart, "Loop start", "Start the loop here"),
+            (Flag::LoopBack, "Loop end", "Loop back after this pattern"),
+            (Flag::Stop, "Song end", "Stop after this pattern"),
         ] {
             let is_on = flag.is_on(Pattern::at(rom(bench), self.pattern));
-            if widgets::lit_button(ui, icon, name, is_on).on_hover_text(name).clicked() {
+            let button = ui.add(Button::new(RichText::new(text).size(11.5)).selected(is_on));
+            if button.accessible_name(name).on_hover_text(name).clicked() {
                 edit_rom(bench, "Pattern flag", Step::Whole, |rom| {
                     patterns::set_flag(rom, self.pattern, flag, !is_on)
                 });
@@ -178,7 +183,7 @@ impl Strip {
                 paint::thumbnail(
                     painter,
                     &inks,
-                    cell.shrink(2.0).with_min_x(cell.left() + 15.0),
+                    cell.shrink(2.0).with_min_x(cell.left() + 18.0),
                     rom,
                     slot,
                 );

@@ -13,7 +13,7 @@ use crate::harness::SHIFT;
 const WATCHER: &str = "-->8\nfunction _update60() end\nfunction _draw()\n spr(16,0,0)\n \
     if (seen~=sget(64,16)) seen=sget(64,16) changes=(changes or 0)+1 printh(changes..': grass '..seen)\nend\n__gfx__";
 
-const LEVEL: &str = r#"<map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
+pub const LEVEL: &str = r#"<map version="1.10" orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
 <tileset firstgid="1" name="t" tilewidth="8" tileheight="8" tilecount="4" columns="4"><image source="t.png" width="32" height="8"/>
 <tile id="0"><properties><property name="COLLISION" type="bool" value="true"/></properties></tile></tileset>
 <layer name="a" width="3" height="2"><data encoding="csv">1,2,0,3,4,1</data></layer>

@@ -62,3 +62,35 @@ fn an_export_is_never_written_under_a_carts_name() {
     let file = std::io::Cursor::new(fs::read(ide.folder.at("game.p8.png.png")).unwrap());
     assert_eq!(png::Decoder::new(file).read_info().unwrap().info().size(), (1024, 512));
 }
+
+#[test]
+fn choices_keep_their_places_and_a_click_that_closes_a_list_does_nothing_else() {
+    let mut ide = example_in("Map");
+    fs::write(ide.folder.at("t.png"), png(&Grid::of((32, 8), vec![12; 256]))).unwrap();
+    ide.folder.write("level.tmx", artist::LEVEL);
+    drop_file(&mut ide, "level.tmx");
+    ide.wait_for("cells to the map");
+    let places = |ide: &Ide| {
+        ["Add the objects to the code", "Overwrite what is in use"]
+            .map(|name| ide.window.get_by_label(name).rect())
+    };
+    let before = places(&ide);
+    ide.enter("Column", "2");
+    ide.enter("Row", "13");
+    ide.wait_for("in use there");
+    assert_eq!(places(&ide), before);
+
+    let tick = before[1].left_center() + vec2(6.0, 0.0);
+    let is_ticked = |ide: &Ide| {
+        let tick = ide.window.get_by_label("Overwrite what is in use");
+        tick.accesskit_node().toggled() == Some(true.into())
+    };
+    for at in [tick, Pos2::new(20.0, 350.0), ide.window.get_by_label("Apply").rect().center()] {
+        ide.click("Flag for COLLISION");
+        assert!(ide.shows("No flag"));
+        ide.drag_with(PointerButton::Primary, NONE, [at, at]);
+        assert!(!ide.shows("No flag") && !is_ticked(&ide));
+    }
+    ide.drag_with(PointerButton::Primary, NONE, [tick, tick]);
+    assert!(is_ticked(&ide));
+}

@@ -106,3 +106,108 @@ fn a_broken_midi_file_is_named_and_changes_nothing() {
     ide.wait_for("cut.mid: not a readable MIDI file");
     assert!(!ide.is_unsaved());
 }
+
+fn right_click(ide: &mut Ide) {
+    let at = ide.rect("Tracker").min + vec2(60.0, 20.0);
+    ide.drag_with(PointerButton::Secondary, NONE, [at, at]);
+}
+
+fn choose_item(ide: &mut Ide, name: &str) {
+    ide.window.get_all_by_label_contains(name).next_back().unwrap().click();
+    ide.settle();
+}
+
+#[test]
+fn the_rows_have_a_menu_that_keeps_the_selection() {
+    let mut ide = example_in("Music");
+    ide.click_cell(1, 0, -3.5, NONE);
+    ide.click_cell(2, 3, -3.5, SHIFT);
+    right_click(&mut ide);
+    // This click only closes the menu.
+    ide.click_cell(0, 0, -3.5, NONE);
+    assert!(ide.shows("4 rows selected") && !ide.shows("Reverse the notes"));
+
+    let (shared, notes) = ([1, 2].map(|it| ide.slot(0, it)), ide.notes(ide.slot(0, 1)));
+    for item in ["Make unique", "Transpose up an octave"] {
+        right_click(&mut ide);
+        choose_item(&mut ide, item);
+    }
+    assert!(ide.slot(0, 1) != shared[0] && ide.slot(0, 2) != shared[1]);
+    assert_eq!(ide.notes(ide.slot(0, 1))[0].pitch, notes[0].pitch + 12);
+    right_click(&mut ide);
+    let text = ide.copied(|ide| ide.window.get_by_label_contains("Cut").click());
+    assert!(text.starts_with("[notes]") && ide.notes(ide.slot(0, 1))[0].volume == 0);
+    assert_eq!(ide.notes(shared[0]), notes);
+}
+
+#[test]
+fn a_volume_line_between_two_rests_keeps_the_notes() {
+    let mut ide = blank_in("Music");
+    [Key::ArrowDown, Key::Z, Key::X].into_iter().for_each(|key| ide.press(key));
+    ide.click_cell(0, 0, 2.0, NONE);
+    ide.click_cell(0, 3, 2.0, SHIFT);
+    let before = ide.notes(8);
+    ide.chord(Modifiers::ALT, Key::I);
+    assert!(before[1].volume > 0 && ide.notes(8) == before);
+}
+
+#[test]
+fn a_shared_phrase_is_marked_while_it_plays() {
+    let mut ide = example_in("Music");
+    ide.press(Key::Space);
+    ide.wait_for("Channel 1, sounding");
+    assert_eq!(ide.window.get_all_by_label("Shared").count(), 2);
+}
+
+#[test]
+fn a_song_that_is_moved_takes_its_calls_along_in_one_step() {
+    let game = cart("music(0) music(1)\n#include more.lua\n__music__\n04 08424344\n04 09424344");
+    let mut ide = Ide::with_files(&[("game.p8", &game), ("more.lua", "music(1,500)")]);
+    let all_code = |ide: &Ide| ide.window.state().workspace().unwrap().source().text().to_owned();
+    ["Music", "Duplicate the pattern"].into_iter().for_each(|name| ide.click(name));
+    assert_eq!((all_code(&ide).trim(), ide.slot(2, 0)), ("music(0) music(2)\nmusic(2,500)", 9));
+    assert!(ide.shows("music(1) is now music(2)"));
+    ide.chord(CTRL, Key::Z);
+    assert!(!ide.is_unsaved() && ide.shows("Tracker"));
+}
+
+#[test]
+fn a_piano_key_sounds_while_it_is_held() {
+    let key = |key, pressed| Event::Key {
+        key,
+        physical_key: Some(Key::Z),
+        pressed,
+        repeat: false,
+        modifiers: NONE,
+    };
+    let mut ide = blank_in("Sfx");
+    let sounds = |ide: &Ide| cartwright::ide::Player::of(&ide.window.ctx).hearing().key;
+    for end in [key(Key::W, false), Event::WindowFocused(false)] {
+        ide.send(key(Key::Z, true));
+        ide.window.run_steps(40);
+        assert_eq!(sounds(&ide), Some(24));
+        ide.send(end);
+        assert_eq!(sounds(&ide), None);
+        ide.send(key(Key::Z, false));
+    }
+}
+
+#[test]
+fn empty_bars_are_named_and_skipped_and_an_undone_import_leaves_no_trace_in_the_file() {
+    use midi_file::{BEAT, Track};
+    let mut ide = example_in("Music");
+    let tune = Track::new(0, 80).notes((8..16).map(|beat| (beat * BEAT, BEAT, 60)));
+    std::fs::write(ide.folder.at("late.mid"), midi_file::file([tune])).unwrap();
+    crate::files::drop_file(&mut ide, "late.mid");
+    ide.wait_for("It opens with 2 empty bars; the notes start in bar 3");
+    ide.click("Skip 2 empty bars");
+    ide.wait_for("Bars 3-4 go to");
+    assert!(!ide.shows("empty bar"));
+    ide.click("Apply");
+    ide.wait_for("music(4) lasts");
+    assert!(ide.notes(ide.slot(4, 0))[0].volume > 0);
+    ide.chord(CTRL, Key::S);
+    assert!(ide.folder.read("game.p8") != EXAMPLE);
+    [Key::Z, Key::S].into_iter().for_each(|key| ide.chord(CTRL, key));
+    assert!(ide.folder.read("game.p8") == EXAMPLE);
+}

@@ -42,7 +42,7 @@ fn import(ide: &mut Ide) {
     ide.enter("Last bar", "16");
     ide.click("3. Ensemble");
     ide.enter("Octave of part 1", "-1");
-    ide.wait_for("0 of 0 notes");
+    ide.wait_for("96 notes left out");
     ide.wait_for("256 of 256 notes");
     ide.press(Key::Space);
     assert!(ide.shows("Stop listening"));

@@ -41,7 +41,8 @@ impl Grid {
                 (_, Some(_)) if repeat => {}
                 (_, Some(semitone)) => {
                     let pitch = folded((12 * desk.pen.octave + semitone).into());
-                    self.enter(Struck { pitch, volume: None }, sheet, desk, bench);
+                    let hold = desk.player.hold_of(event);
+                    self.enter((Struck { pitch, volume: None }, hold), sheet, desk, bench);
                 }
                 _ => self.move_cursor(key, modifiers, sheet, sheet.slots(rom(bench)).len()),
             }

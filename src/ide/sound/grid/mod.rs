@@ -1,13 +1,14 @@
 //! The one note grid: a cursor and a block over some channels, and the edits made there.
 
 mod keys;
+mod menu;
 mod view;
 
 use std::ops::{Range, RangeInclusive};
 
 use egui::Event;
 
-use super::piano::Struck;
+use super::piano::{Hold, Struck};
 use super::{Desk, edit_rom, rom};
 use crate::cart::Rom;
 use crate::cart::sound::{Note, Pattern, ROWS, Sfx};
@@ -72,7 +73,7 @@ pub struct Grid {
 }
 
 impl Grid {
-    fn block(&self) -> (RangeInclusive<usize>, Range<usize>) {
+    pub fn block(&self) -> (RangeInclusive<usize>, Range<usize>) {
         if self.is_hidden {
             return (self.cursor.column..=self.cursor.column, 0..ROWS);
         }
@@ -175,6 +176,16 @@ impl Grid {
         }
     }
 
+    fn copy(&self, sheet: Sheet, desk: &Desk, bench: &Bench) {
+        let (columns, rows) = self.block();
+        let notes = |slot: &Option<u8>| {
+            let all = slot.map_or([Note::default(); ROWS], |it| sfx::notes(rom(bench), it));
+            all[rows.clone()].to_vec()
+        };
+        let copied = Vec::from_iter(sheet.slots(rom(bench))[columns].iter().map(notes));
+        desk.ctx.copy_text(block::to_text(&copied));
+    }
+
     /// Returns whether the event was about a block of notes.
     fn use_clipboard(
         &mut self,
@@ -186,13 +197,7 @@ impl Grid {
         let (columns, rows) = self.block();
         match event {
             Event::Copy | Event::Cut if self.anchor.is_some() => {
-                let notes = |slot: &Option<u8>| {
-                    slot.map_or([Note::default(); ROWS], |it| sfx::notes(rom(bench), it))
-                        [rows.clone()]
-                    .to_vec()
-                };
-                let copied = Vec::from_iter(sheet.slots(rom(bench))[columns].iter().map(notes));
-                desk.ctx.copy_text(block::to_text(&copied));
+                self.copy(sheet, desk, bench);
                 if *event == Event::Cut {
                     self.perform(Command::ClearNotes, sheet, bench);
                 }
@@ -219,14 +224,17 @@ impl Grid {
     }
 
     /// Sounds a note and writes it: at the cursor or, when recording, where the music has got to.
-    fn enter(&mut self, struck: Struck, sheet: Sheet, desk: &mut Desk, bench: &mut Bench) {
+    fn enter(
+        &mut self,
+        (struck, hold): (Struck, Hold),
+        sheet: Sheet,
+        desk: &mut Desk,
+        bench: &mut Bench,
+    ) {
         let (note, column) = (desk.pen.note(struck), self.cursor.column);
         let slot = sheet.slots(rom(bench))[column];
-        desk.player.strike(
-            note,
-            slot.map_or(0, |it| Sfx::at(rom(bench), it).0[Sfx::FILTERS]),
-            false,
-        );
+        let filters = slot.map_or(0, |it| Sfx::at(rom(bench), it).0[Sfx::FILTERS]);
+        desk.player.hold(note, filters, hold);
         let live = desk.is_recording.then(|| self.playing_place(sheet, desk, rom(bench))).flatten();
         if live.is_none() && self.is_hidden {
             return;

@@ -1,8 +1,8 @@
 //! The note grid as a tracker: rows of text, and the pointer on them.
 
 use egui::{
-    Align, Align2, FontId, Pos2, Rect, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, WidgetInfo,
-    pos2, vec2,
+    Align, Align2, FontId, Pos2, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui,
+    WidgetInfo, pos2, vec2,
 };
 
 use super::{Cell, Grid, Sheet};
@@ -75,11 +75,11 @@ impl Grid {
         rom: &Rom,
         playheads: &[Option<usize>],
         follows: bool,
-    ) {
+    ) -> Response {
         let is_folded = matches!(sheet, Sheet::Sfx(_));
         let rows = if is_folded { FOLD } else { ROWS } as f32;
         let row_height = (ui.available_height() / rows).floor().clamp(14.0, 30.0);
-        ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
+        let shown = ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
             let size = vec2(ui.available_width(), rows * row_height);
             let (area, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
             response.widget_info(|| WidgetInfo::labeled(Role::Grid, true, "Tracker"));
@@ -87,7 +87,13 @@ impl Grid {
             let widest = layout.cell(Cell::default()).width() / (0.6 * (CHARACTERS + 1.5));
             layout.font_size = (row_height - 2.5).min(widest).min(15.0);
             if let Some(at) = response.interact_pointer_pos() {
-                self.point(ui, layout.hit(at), response.double_clicked());
+                let is_primary =
+                    ui.input(|it| it.pointer.primary_down() || it.pointer.primary_released());
+                if is_primary {
+                    self.point(ui, layout.hit(at), response.double_clicked());
+                } else if self.anchor.is_none() {
+                    (self.cursor, self.field) = layout.hit(at);
+                }
             }
             if std::mem::take(&mut self.has_moved) {
                 ui.scroll_to_rect(layout.cell(self.cursor).expand(row_height), None);
@@ -95,7 +101,9 @@ impl Grid {
                 ui.scroll_to_rect(layout.cell(Cell { column: 0, row }), Some(Align::Center));
             }
             self.paint(ui, layout, sheet, rom, playheads);
+            response
         });
+        shown.inner
     }
 
     fn point(&mut self, ui: &Ui, (cell, field): (Cell, Field), is_double: bool) {
