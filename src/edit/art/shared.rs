@@ -1,7 +1,5 @@
 //! Sprites 128-255 and map rows 32-63 are the same bytes. This says which of the two they hold.
 
-use std::fmt;
-
 use super::{Area, Grid, Layer, Point};
 use crate::cart::Cart;
 use crate::cart::layout::{FLAGS, MAP, SHARED};
@@ -166,41 +164,5 @@ impl Shared {
         let mut grid = layer.read(cart);
         self.foreign(layer).for_each(|band| grid.clear(band.area(layer)));
         grid
-    }
-
-    /// What changing `layer` from `old` to `new` would overwrite that is not its own.
-    pub fn clash(self, layer: Layer, old: &Grid, new: &Grid) -> Option<Clash> {
-        self.foreign(layer).next()?;
-        let mut hits = old.differences(new).filter(|&at| self.is_foreign(layer, at)).peekable();
-        let holder = self.holder(Band::at(layer, *hits.peek()?)?);
-        let other = |(x, y): Point| match (holder, layer) {
-            (Holder::Map, _) => y / 2,
-            (Holder::Sprites, _) => y / 4 * 16 + x % 64 / 4,
-            (_, Layer::Map) => y * 128 + x,
-            _ => y * 64 + x / 2,
-        };
-        let is_same = |&at: &Point| Band::at(layer, at).is_some_and(|it| self.holder(it) == holder);
-        let numbers: Vec<i32> = hits.filter(is_same).map(other).collect();
-        Some(Clash { holder, first: *numbers.iter().min()?, last: *numbers.iter().max()? })
-    }
-}
-
-/// Map rows, sprites or addresses at risk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Clash {
-    pub holder: Holder,
-    first: i32,
-    last: i32,
-}
-
-impl fmt::Display for Clash {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Clash { holder, first, last } = *self;
-        let noun = if holder == Holder::Map { "map row" } else { "sprite" };
-        match holder {
-            Holder::Data => write!(f, "raw data at {first:#06x}"),
-            _ if first == last => write!(f, "{noun} {first}"),
-            _ => write!(f, "{noun}s {first}-{last}"),
-        }
     }
 }

@@ -25,10 +25,28 @@ pub fn shapes(size: usize) -> impl Iterator<Item = (Point, u8)> {
     template.points().filter_map(move |place| Some((place, shape(place)?)))
 }
 
+/// Where a shape's tile is in a 3x3 block of corners, edges and a middle. A strip one tile high
+/// takes the top row, which is the surface.
+pub fn place_in_box(shape: u8) -> Point {
+    let [north, east, south, west] = [0, 2, 4, 6].map(|bit| i32::from(shape >> bit & 1));
+    (1 + west - east, north * (2 - south))
+}
+
+/// A shape's own tile or, if its slot is empty, that of the most like it. 0 if all are empty.
+pub fn tile_for(tiles: &[u8], shape: u8) -> u8 {
+    let filled = shapes(tiles.len()).zip(tiles).filter(|&(_, &tile)| tile != 0);
+    // Sides count before corners and, of two sides, the top shows more.
+    let distance = |other: u8| {
+        let wrong = shape ^ other;
+        ((wrong & SIDES).count_ones(), wrong & 1, wrong.count_ones())
+    };
+    filled.min_by_key(|&((_, other), _)| distance(other)).map_or(0, |(_, &tile)| tile)
+}
+
 /// Makes `cells` terrain, or empty, and gives them and their neighbours the tiles that fit.
 pub fn paint(map: &mut Grid, cells: &[Point], tiles: &[u8], erases: bool) {
     let mut tile_of = [0; 256];
-    shapes(tiles.len()).zip(tiles).for_each(|((_, shape), &it)| tile_of[usize::from(shape)] = it);
+    shapes(tiles.len()).for_each(|(_, it)| tile_of[usize::from(it)] = tile_for(tiles, it));
     let mut is_member = [false; 256];
     tiles.iter().for_each(|&tile| is_member[usize::from(tile)] = tile != 0);
     let mut is_terrain = map.map(|tile| is_member[usize::from(tile)]);

@@ -108,14 +108,33 @@ pub fn note(ui: &mut Ui, text: &str) {
     ui.label(egui::RichText::new(text).small().weak());
 }
 
-/// The scrolling part of a navigator, under the sheet.
+/// The scrolling part of a navigator, under the sheet. While some is cut off, a button says so.
 pub fn details(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    const MARGIN: i8 = 10;
+    let id = ui.scope_id().with("more below");
+    let is_asked = ui.ctx().read_response(id).is_some_and(|it| it.clicked());
+    let shown = egui::ScrollArea::vertical().auto_shrink(false).animated(false).show(ui, |ui| {
+        if is_asked {
+            ui.scroll_with_delta(vec2(0.0, -0.8 * ui.clip_rect().height()));
+        }
         ui.spacing_mut().item_spacing.y = 4.0;
-        Frame::new()
-            .inner_margin(Margin { left: 10, right: 10, top: 0, bottom: 10 })
-            .show(ui, contents);
+        let margin = Margin { top: 0, ..Margin::same(MARGIN) };
+        Frame::new().inner_margin(margin).show(ui, contents);
     });
+    let (view, colours) = (shown.inner_rect, theme::colours(ui));
+    let hidden = shown.content_size.y - shown.state.clamped_offset().y - view.height();
+    if hidden > f32::from(MARGIN) {
+        let rect = view.with_min_y(view.bottom() - 16.0);
+        let more = ui.interact(rect, id, Sense::click());
+        more.widget_info(|| WidgetInfo::labeled(Role::Button, true, "More below"));
+        let (text, font) = (format!("More {}", icons::CHEVRON_DOWN), FontId::proportional(11.0));
+        ui.painter().rect_filled(
+            rect,
+            0,
+            if more.hovered() { colours.hover } else { colours.raised },
+        );
+        ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, font, colours.muted);
+    }
 }
 
 /// A strip along the bottom of an editor.

@@ -56,6 +56,11 @@ impl Tools {
         matches!(self.tool, Command::Line | Command::Rectangle | Command::Oval)
     }
 
+    /// Whether the mirrors act on the tool in hand.
+    pub fn draws(&self) -> bool {
+        !matches!(self.tool, Command::Select | Command::Picker)
+    }
+
     pub fn perform(&mut self, command: Command) {
         match command {
             Command::ThinnerPencil => self.size = (self.size - 1).max(1),

@@ -42,14 +42,59 @@ fn a_random_brush_scatters_its_tiles_and_gaps() {
 #[test]
 fn terrain_joins_up_as_it_is_painted_and_erased() {
     let mut ide = example_in("Map");
-    ide.choose_sprites(72, 72, NONE);
+    ide.choose_sprites(64, 64, NONE);
     ide.click("New brush");
     ide.click("Terrain of 16 tiles");
     ide.stroke((2, 2), (5, 2));
-    assert_eq!(ide.part(Layer::Map, (2, 2), (4, 1)).cells(), [121, 122, 122, 123]);
+    assert_eq!(ide.part(Layer::Map, (2, 2), (4, 1)).cells(), [113, 114, 114, 115]);
     ide.press(Key::E);
     ide.stroke((4, 2), (4, 2));
-    assert_eq!(ide.part(Layer::Map, (2, 2), (4, 1)).cells(), [121, 123, 0, 120]);
+    assert_eq!(ide.part(Layer::Map, (2, 2), (4, 1)).cells(), [113, 115, 0, 112]);
+    // The slots of an upright strip's top and middle have blank sprites, and borrow its foot.
+    ide.click("Pencil");
+    ide.stroke((7, 1), (7, 3));
+    assert_eq!(ide.part(Layer::Map, (7, 1), (1, 3)).cells(), [112, 96, 96]);
+}
+
+#[test]
+fn a_three_by_three_block_makes_a_whole_terrain() {
+    let mut ide = example_in("Map");
+    ide.choose_sprites(13, 47, NONE);
+    for name in ["New brush", "Terrain, of the chosen 3×3", "Rectangle", "Filled shapes"] {
+        ide.click(name);
+    }
+    ide.stroke((1, 1), (4, 3));
+    let painted = ide.part(Layer::Map, (1, 1), (4, 3));
+    // The lower corners are blank, and borrow the sides.
+    assert_eq!(painted.cells(), [13, 14, 14, 15, 29, 30, 30, 31, 29, 46, 46, 31]);
+}
+
+#[test]
+fn leave_to_draw_over_a_blank_sprite_still_guards_a_drawn_one() {
+    let mut ide = example_in("Sprites");
+    ide.choose_sprites(192, 192, NONE);
+    ide.stroke((4, 100), (4, 100));
+    ide.click("Map");
+    let minimap = ide.window.get_by_label("Minimap").rect();
+    ide.drag_with(PointerButton::Primary, NONE, [minimap.min + vec2(6.0, 48.0); 2]);
+    ide.choose_sprites(16, 16, NONE);
+    ide.stroke((9, 48), (9, 48));
+    assert!(ide.shows("Draw over blank sprite 194?"));
+    ide.click("Draw");
+    ide.stroke((10, 48), (13, 48));
+    assert_eq!(ide.part(Layer::Map, (9, 48), (5, 1)).cells(), [16; 5]);
+    ide.stroke((5, 48), (2, 48));
+    assert!(ide.shows("Overwrite sprite 192?"));
+}
+
+#[test]
+fn the_canvas_has_the_whole_height_and_a_brush_is_all_in_view() {
+    let mut ide = example_in("Map");
+    ide.click("meadow");
+    let [canvas, minimap, last] =
+        ["Map canvas", "Minimap", "Add empty"].map(|it| ide.window.get_by_label(it).rect());
+    assert!(canvas.bottom() > minimap.bottom() && last.bottom() < minimap.top());
+    assert!(!ide.shows("More below"));
 }
 
 #[test]

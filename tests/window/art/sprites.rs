@@ -109,3 +109,28 @@ fn the_label_takes_all_32_colours() {
     ide.stroke((5, 5), (5, 5));
     assert!(ide.open_cart().label.unwrap()[5 * 128 + 5] == 31 && ide.open_cart().rom == rom);
 }
+
+#[test]
+fn a_mirror_line_shows_only_with_its_button() {
+    let mut ide = example_in("Sprites");
+    let lines = |ide: &Ide| {
+        let canvas = ide.window.get_by_label("Sprite canvas").rect();
+        let shapes = ide.window.output().shapes.iter().filter(|it| it.clip_rect == canvas);
+        shapes.filter(|it| matches!(it.shape, egui::Shape::LineSegment { .. })).count()
+    };
+    let plain = lines(&ide);
+    ide.window.get_all_by_label_contains("Mirror").next().unwrap().click();
+    ide.settle();
+    assert_eq!(lines(&ide), plain + 1);
+    ide.click("Select");
+    assert!(lines(&ide) == plain && !ide.shows("Mirror"));
+}
+
+#[test]
+fn details_that_are_cut_off_say_so() {
+    let mut ide = example_in("Sprites");
+    let bottom = ide.window.get_by_label("More below").rect().bottom();
+    ide.click("More below");
+    let last = ide.window.get_all_by_label("wisp").next_back().unwrap().rect();
+    assert!(last.bottom() <= bottom && !ide.shows("More below"));
+}

@@ -128,12 +128,12 @@ fn the_rows_have_a_menu_that_keeps_the_selection() {
     assert!(ide.shows("4 rows selected") && !ide.shows("Reverse the notes"));
 
     let (shared, notes) = ([1, 2].map(|it| ide.slot(0, it)), ide.notes(ide.slot(0, 1)));
-    for item in ["Make unique", "Transpose up an octave"] {
+    for item in ["Make unique", "Transpose up a semitone"] {
         right_click(&mut ide);
         choose_item(&mut ide, item);
     }
     assert!(ide.slot(0, 1) != shared[0] && ide.slot(0, 2) != shared[1]);
-    assert_eq!(ide.notes(ide.slot(0, 1))[0].pitch, notes[0].pitch + 12);
+    assert_eq!(ide.notes(ide.slot(0, 1))[0].pitch, notes[0].pitch + 1);
     right_click(&mut ide);
     let text = ide.copied(|ide| ide.window.get_by_label_contains("Cut").click());
     assert!(text.starts_with("[notes]") && ide.notes(ide.slot(0, 1))[0].volume == 0);

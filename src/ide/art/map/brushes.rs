@@ -1,6 +1,6 @@
 //! Random and terrain brushes: the list of them, and their editors.
 
-use egui::{DragValue, Popup, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
+use egui::{Align, DragValue, Layout, Popup, Rect, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::cart::Cart;
 use crate::edit::art::{Area, Brush, BrushKind, Grid, Ink, Layer, Shared, sprites, terrain};
@@ -30,13 +30,23 @@ pub fn tiles_of(sheet: &Sheet) -> Grid {
     )
 }
 
-/// A terrain set whose template has its corner at the chosen sprite.
+/// A terrain set with its blank sprites as empty slots.
+fn drawn(tiles: &[u8], sheet: &Sheet) -> Vec<u8> {
+    let is_blank = |tile: u8| sheet.texture.pixels().crop(sprites::area(tile)).is_blank();
+    tiles.iter().map(|&tile| if is_blank(tile) { 0 } else { tile }).collect()
+}
+
+/// A terrain set from the chosen 3x3 block, or else a template with its corner at the chosen sprite.
 fn terrain_at(sheet: &Sheet, size: usize, shared: Shared) -> Vec<u8> {
     let is_sprite = |(x, y)| {
         sprites::SHEET.contains((x, y)) && !shared.is_foreign(Layer::Sheet, (x * 8, y * 8))
     };
     let Area { x, y, .. } = sheet.block();
-    let places = terrain::shapes(size).map(|((dx, dy), _)| (x + dx, y + dy));
+    let is_box = sheet.block().size() == (3, 3);
+    let places = terrain::shapes(size).map(|(place, shape)| {
+        let (dx, dy) = if is_box { terrain::place_in_box(shape) } else { place };
+        (x + dx, y + dy)
+    });
     places.map(|at| if is_sprite(at) { sprites::number(at) } else { 0 }).collect()
 }
 
@@ -53,11 +63,13 @@ impl Brushes {
         self.is_in_hand = false;
     }
 
-    pub fn ink(&self, cart: &Cart, seed: u64) -> Option<Ink> {
+    pub fn ink(&self, cart: &Cart, sheet: &Sheet, seed: u64) -> Option<Ink> {
         let index = self.open.filter(|_| self.is_in_hand)?;
         Some(match meta::all::<Brush>(cart).into_iter().nth(index)?.kind {
             BrushKind::Random(tiles) => Ink::Random { tiles, seed },
-            BrushKind::Terrain(tiles) => Ink::Terrain { tiles, erases: false },
+            BrushKind::Terrain(tiles) => {
+                Ink::Terrain { tiles: drawn(&tiles, sheet), erases: false }
+            }
         })
     }
 
@@ -72,7 +84,11 @@ impl Brushes {
                 for (title, name, kind) in [
                     ("Random, of the chosen sprites", "scatter", BrushKind::Random(weights)),
                     (
-                        "Terrain of 16 tiles",
+                        if sheet.block().size() == (3, 3) {
+                            "Terrain, of the chosen 3×3"
+                        } else {
+                            "Terrain of 16 tiles"
+                        },
                         "terrain",
                         BrushKind::Terrain(terrain_at(sheet, 16, shared)),
                     ),
@@ -152,33 +168,17 @@ impl Brushes {
 
 fn random(ui: &mut Ui, weights: &mut Vec<(u8, u8)>, sheet: &Sheet, step: &mut Step) {
     let total: u32 = weights.iter().map(|it| u32::from(it.1)).sum();
-    weights.retain_mut(|(tile, weight)| {
-        let name = if *tile == 0 { "Empty".into() } else { format!("Tile {tile}") };
-        let row = ui.horizontal(|ui| {
-            let (rect, _) = ui.allocate_exact_size(Vec2::splat(24.0), Sense::hover());
-            sheet.texture.paint_tiles(ui.painter(), [(*tile, rect)].into_iter(), 1.0);
-            ui.label(&name);
-            widgets::from_right(ui, |ui| {
-                let is_removed = widgets::icon_button(
-                    ui,
-                    icons::CLOSE,
-                    &format!("Remove {}", name.to_lowercase()),
-                )
-                .clicked();
-                let share = u32::from(*weight) * 100 / total.max(1);
-                if ui
-                    .add(DragValue::new(weight).range(0..=99).speed(0.1))
-                    .accessible_name(format!("Weight of {}", name.to_lowercase()))
-                    .changed()
-                {
-                    *step = Step::Open;
+    let mut removed = None;
+    for pair in weights.chunks_mut(2) {
+        ui.columns(2, |columns| {
+            for (ui, (tile, weight)) in columns.iter_mut().zip(pair) {
+                if ui.horizontal(|ui| weighted_tile(ui, *tile, weight, total, sheet, step)).inner {
+                    removed = Some(*tile);
                 }
-                ui.weak(format!("{share}%"));
-                !is_removed
-            })
+            }
         });
-        row.inner
-    });
+    }
+    weights.retain(|it| Some(it.0) != removed);
     ui.horizontal(|ui| {
         if ui.button("Add chosen sprites").clicked() {
             add_tiles(weights, tiles_of(sheet).cells());
@@ -189,22 +189,64 @@ fn random(ui: &mut Ui, weights: &mut Vec<(u8, u8)>, sheet: &Sheet, step: &mut St
     });
 }
 
-/// Each slot shows its tile or, faintly, which neighbours it joins.
+/// Returns whether it is to be removed.
+fn weighted_tile(
+    ui: &mut Ui,
+    tile: u8,
+    weight: &mut u8,
+    total: u32,
+    sheet: &Sheet,
+    step: &mut Step,
+) -> bool {
+    let name = if tile == 0 { "empty".into() } else { format!("tile {tile}") };
+    let spacing = ui.spacing_mut();
+    (spacing.item_spacing.x, spacing.interact_size.x, spacing.button_padding.x) = (4.0, 26.0, 4.0);
+    let (rect, picture) = ui.allocate_exact_size(Vec2::splat(24.0), Sense::hover());
+    sheet.texture.paint_tiles(ui.painter(), [(tile, rect)].into_iter(), 1.0);
+    picture.on_hover_text(if tile == 0 { "Empty".into() } else { format!("Tile {tile}") });
+    let drag = ui.add(DragValue::new(weight).range(0..=99).speed(0.1));
+    if drag.accessible_name(format!("Weight of {name}")).on_hover_text("Weight").changed() {
+        *step = Step::Open;
+    }
+    controls::note(ui, &format!("{}%", u32::from(*weight) * 100 / total.max(1)));
+    widgets::from_right(ui, |ui| widgets::icon_button(ui, icons::CLOSE, &format!("Remove {name}")))
+        .clicked()
+}
+
+/// The slots, with their controls beside them if there is room.
 fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet, shared: Shared) {
+    let layout = if tiles.len() == 16 { Layout::left_to_right } else { Layout::top_down };
+    ui.with_layout(layout(Align::Min), |ui| {
+        slots(ui, tiles, sheet);
+        ui.vertical(|ui| {
+            let tip = "From the chosen 3×3 block, or with the top left slot at the chosen sprite";
+            if ui.button("Fill all from the sheet").on_hover_text(tip).clicked() {
+                *tiles = terrain_at(sheet, tiles.len(), shared);
+            }
+            let text = match drawn(tiles, sheet).iter().all(|&it| it == 0) {
+                true => "With every slot empty it paints nothing. Choose a 3×3 block and fill from it.",
+                false => "Click a slot to give it the chosen sprite. An empty one borrows the most like it.",
+            };
+            controls::note(ui, text);
+        });
+    });
+}
+
+/// Each slot shows its tile or, if it is empty, which neighbours it joins over the tile it borrows.
+fn slots(ui: &mut Ui, tiles: &mut [u8], sheet: &Sheet) {
     let (columns, colours) = (if tiles.len() == 16 { 4.0 } else { 12.0 }, theme::colours(ui));
-    let side = (ui.available_width() / columns / 8.0).floor().clamp(1.0, 3.0) * 8.0;
+    let side = (ui.available_width() / columns / 8.0).floor().clamp(1.0, 2.0) * 8.0;
     let pitch = side + 4.0;
     let (whole, _) = ui.allocate_exact_size(vec2(columns, 4.0) * pitch, Sense::hover());
+    let own = drawn(tiles, sheet);
     let is_comparing = ui.rect_contains_pointer(whole);
     for (index, (place, shape)) in terrain::shapes(tiles.len()).enumerate() {
         let rect = Rect::from_min_size(whole.min + to_vec(place) * pitch, Vec2::splat(side));
         let slot = ui.interact(rect, ui.scope_id().with(index), Sense::click());
         slot.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Slot {index}")));
-        sheet.texture.paint_tiles(ui.painter(), [(tiles[index], rect)].into_iter(), 1.0);
-        if is_comparing
-            || tiles[index] == 0
-            || sheet.texture.pixels().crop(sprites::area(tiles[index])).is_blank()
-        {
+        let (tile, is_empty) = (terrain::tile_for(&own, shape), own[index] == 0);
+        sheet.texture.paint_tiles(ui.painter(), [(tile, rect)].into_iter(), 1.0);
+        if is_comparing || is_empty {
             let joined = terrain::NEIGHBOURS
                 .into_iter()
                 .enumerate()
@@ -220,19 +262,13 @@ fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet, shared: Shared) {
         if slot.hovered() {
             marks::outline(ui.painter(), rect, colours.text);
         }
-        if slot.on_hover_text(format!("Sprite {}", tiles[index])).clicked() {
+        let tip = if is_empty {
+            format!("Empty, so it borrows sprite {tile}")
+        } else {
+            format!("Sprite {tile}")
+        };
+        if slot.on_hover_text(tip + "\nPink shows the neighbours that it joins").clicked() {
             tiles[index] = sprites::number(sheet.block().corner());
         }
-    }
-    controls::note(
-        ui,
-        "Pink shows the neighbours that a slot joins. Click a slot to give it the chosen sprite.",
-    );
-    if ui
-        .button("Fill all from the sheet")
-        .on_hover_text("With the top left slot at the chosen sprite")
-        .clicked()
-    {
-        *tiles = terrain_at(sheet, tiles.len(), shared);
     }
 }

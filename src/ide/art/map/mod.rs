@@ -6,7 +6,7 @@ mod overlays;
 use std::cell::Cell;
 use std::rc::Rc;
 
-use egui::{Context, Painter, Ui};
+use egui::{Context, Frame, Margin, Painter, Panel, ScrollArea, Ui};
 
 use super::canvas::{Canvas, Outcome, Setup};
 use super::sheet::Sheet;
@@ -59,7 +59,7 @@ impl MapEditor {
             &[tile] => Ink::Plain(tile),
             _ => Ink::Block { cells, skips_blanks: false },
         };
-        let ink = self.brushes.ink(cart, self.canvas.strokes).unwrap_or(plain);
+        let ink = self.brushes.ink(cart, &self.sheet, self.canvas.strokes).unwrap_or(plain);
         let eraser = match &ink {
             Ink::Terrain { tiles, .. } => Ink::Terrain { tiles: tiles.clone(), erases: true },
             _ => Ink::Plain(0),
@@ -144,6 +144,11 @@ impl MapEditor {
         });
     }
 
+    fn overview(&mut self, ui: &mut Ui, cart: &Cart) {
+        overlays::minimap(ui, &self.texture, &mut self.canvas.view, cart);
+        self.overlays.flag_switches(ui, cart);
+    }
+
     fn paint(&self, painter: &Painter, setup: &Setup, cart: &Cart) {
         let (view, whole) = (&self.canvas.view, Layer::Map.area());
         self.texture.paint(painter, whole, view.place(whole));
@@ -186,10 +191,17 @@ impl Editor for MapEditor {
         if self.sheet.ui(ui, false, bench) {
             self.take_block();
         }
+        let frame = Frame::new().inner_margin(Margin { right: 0, ..Margin::symmetric(10, 8) });
+        Panel::bottom("overview").frame(frame).resizable(false).show(ui, |ui| {
+            ScrollArea::horizontal().show(ui, |ui| {
+                ui.horizontal_top(|ui| self.overview(ui, bench.workspace.cart()));
+            });
+        });
         controls::details(ui, |ui| {
             self.sheet.left_behind_ui(ui, bench.workspace);
             self.brushes.ui(ui, &self.sheet, bench);
         });
+        controls::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -200,10 +212,12 @@ impl Editor for MapEditor {
         let (mut commands, setup) = (Vec::new(), self.setup(bench.workspace.cart()));
         if !self.canvas.is_bare {
             widgets::header(ui, |ui| self.header(ui, &setup, bench, &mut commands));
-            controls::bottom_bar(ui, "minimap", overlays::MINIMAP.y, |ui| {
-                overlays::minimap(ui, &self.texture, &mut self.canvas.view, bench.workspace.cart());
-                self.overlays.flag_switches(ui, bench.workspace.cart());
-            });
+            // With no navigator in view, it has nowhere else to be.
+            if self.canvas.is_large {
+                controls::bottom_bar(ui, "minimap", overlays::MINIMAP.y, |ui| {
+                    self.overview(ui, bench.workspace.cart());
+                });
+            }
             self.canvas.tools.strip(ui, &mut commands);
         }
         let (painter, response, outcomes) = self.canvas.interact(ui, "Map canvas", &setup, bench);
@@ -217,6 +231,7 @@ impl Editor for MapEditor {
         self.texture.show(Layer::Map.read(cart), &self.sheet.texture);
         self.paint(&painter, &setup, cart);
         commands.into_iter().for_each(|command| self.perform(command, bench));
+        controls::shield(ui);
     }
 
     fn show_run(&mut self, run: &RunView) {

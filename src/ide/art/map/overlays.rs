@@ -11,7 +11,7 @@ use crate::ide::art::{controls, marks};
 use crate::ide::commands::Command;
 use crate::ide::{icons, theme};
 
-pub const MINIMAP: Vec2 = vec2(160.0, 80.0);
+pub const MINIMAP: Vec2 = vec2(128.0, 64.0);
 
 pub struct Overlays {
     has_grid: bool,
@@ -58,26 +58,25 @@ impl Overlays {
     pub fn flag_switches(&mut self, ui: &mut Ui, cart: &Cart) {
         ui.vertical(|ui| {
             (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) =
-                (vec2(1.0, 7.0), 20.0);
-            controls::note(ui, "Tint the cells with flag");
-            ui.horizontal(|ui| {
-                for (flag, name) in FlagName::all(cart).iter().enumerate() {
-                    let lamp = controls::flag_lamp(
-                        ui,
-                        flag,
-                        &format!("Show flag {flag}"),
-                        f32::from(self.flags >> flag & 1),
-                    );
-                    self.flags ^=
-                        u8::from(lamp.on_hover_text(format!("Flag {flag} {name}")).clicked())
-                            << flag;
-                }
-            });
+                (vec2(1.0, 2.0), 20.0);
+            let names = FlagName::all(cart);
+            for (caption, flags) in [("Tint", 0..4), ("flags", 4..8)] {
+                ui.horizontal(|ui| {
+                    ui.allocate_ui(vec2(30.0, 20.0), |ui| {
+                        ui.set_width(30.0);
+                        controls::note(ui, caption);
+                    });
+                    for flag in flags {
+                        let (name, share) = (format!("Show flag {flag}"), self.flags >> flag & 1);
+                        let lamp = controls::flag_lamp(ui, flag, &name, share.into());
+                        let tip = format!("Tint the cells with flag {flag} {}", names[flag]);
+                        self.flags ^= u8::from(lamp.on_hover_text(tip).clicked()) << flag;
+                    }
+                });
+            }
             ui.spacing_mut().icon_spacing = 6.0;
-            ui.checkbox(
-                &mut self.has_uses,
-                egui::RichText::new("or the chosen sprite").small().weak(),
-            );
+            let text = egui::RichText::new("chosen sprites").small().weak();
+            ui.checkbox(&mut self.has_uses, text).on_hover_text("Tint the cells that show them");
         });
     }
 

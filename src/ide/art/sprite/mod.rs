@@ -143,9 +143,9 @@ impl SpriteEditor {
         if tools.tool == Pencil {
             controls::command(ui, icons::SPARKLES, PixelPerfect, tools.is_pixel_perfect, commands);
         }
-        if !matches!(tools.tool, Select | Picker) {
-            controls::command(ui, icons::FLIP_ACROSS, MirrorAcross, tools.mirrors[0], commands);
-            controls::command(ui, icons::FLIP_DOWN, MirrorDown, tools.mirrors[1], commands);
+        if tools.draws() {
+            controls::command(ui, icons::MIRROR_ACROSS, MirrorAcross, tools.mirrors[0], commands);
+            controls::command(ui, icons::MIRROR_DOWN, MirrorDown, tools.mirrors[1], commands);
         }
         tools::floating_options(ui, &mut self.canvas, setup, bench);
         widgets::from_right(ui, |ui| {
@@ -224,10 +224,11 @@ impl SpriteEditor {
             Stroke::new(1.0, colours.faint.gamma_multiply(0.7)),
             egui::StrokeKind::Outside,
         );
-        if self.canvas.tools.mirrors[0] {
+        let [across, down] = self.canvas.tools.mirrors.map(|it| it && self.canvas.tools.draws());
+        if across {
             painter.vline(rect.center().x, rect.y_range().expand(8.0), axis);
         }
-        if self.canvas.tools.mirrors[1] {
+        if down {
             painter.hline(rect.x_range().expand(8.0), rect.center().y, axis);
         }
         self.canvas.paint_marks(painter, setup);
@@ -265,6 +266,7 @@ impl Editor for SpriteEditor {
             self.animations.ui(ui, &mut self.sheet, bench);
             details::uses(ui, &mut self.sheet, bench.workspace);
         });
+        controls::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -287,6 +289,7 @@ impl Editor for SpriteEditor {
         }
         self.paint(&painter, &setup, cart);
         commands.into_iter().for_each(|command| self.perform(command, bench));
+        controls::shield(ui);
     }
 
     fn status(&self) -> String {
