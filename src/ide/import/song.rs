@@ -153,10 +153,14 @@ pub fn choices(ui: &mut Ui, song: &Song, plan: &Plan, options: &mut Options) {
             ui.weak("to");
             is_changed |= number(ui, &mut last, first..=all, "Last bar");
             ui.weak(format!("of {all}"));
-            if let Some(summary) = summary(plan).filter(|it| it.empty_bars > 0)
-                && ui.button(format!("Skip {}", count(summary.empty_bars, "empty bar"))).clicked()
+            let late = summary(plan).filter(|it| it.empty_bars > 0);
+            if let Some(bar) = late.map(|it| it.bars.start() + it.empty_bars)
+                && ui
+                    .button(format!("Skip to {bar}"))
+                    .on_hover_text("The bars before it are empty")
+                    .clicked()
             {
-                (first, is_changed) = (summary.bars.start() + summary.empty_bars, true);
+                (first, is_changed) = (bar, true);
             }
             if is_changed {
                 options.bars = Some(first..=last);

@@ -200,7 +200,7 @@ fn empty_bars_are_named_and_skipped_and_an_undone_import_leaves_no_trace_in_the_
     std::fs::write(ide.folder.at("late.mid"), midi_file::file([tune])).unwrap();
     crate::files::drop_file(&mut ide, "late.mid");
     ide.wait_for("It opens with 2 empty bars; the notes start in bar 3");
-    ide.click("Skip 2 empty bars");
+    ide.click("Skip to 3");
     ide.wait_for("Bars 3-4 go to");
     assert!(!ide.shows("empty bar"));
     ide.click("Apply");

@@ -11,6 +11,9 @@ use crate::ide::art::{controls, edit, marks};
 use crate::ide::editor::Bench;
 use crate::ide::{icons, theme, widgets};
 
+/// The width that a brush's settings need to go side by side.
+const TWO_COLUMNS: f32 = 245.0;
+
 #[derive(Default)]
 pub struct Brushes {
     /// The brush whose settings are shown. It stays while its tiles are chosen in the sheet.
@@ -169,9 +172,10 @@ impl Brushes {
 fn random(ui: &mut Ui, weights: &mut Vec<(u8, u8)>, sheet: &Sheet, step: &mut Step) {
     let total: u32 = weights.iter().map(|it| u32::from(it.1)).sum();
     let mut removed = None;
-    for pair in weights.chunks_mut(2) {
-        ui.columns(2, |columns| {
-            for (ui, (tile, weight)) in columns.iter_mut().zip(pair) {
+    let across = if ui.available_width() >= TWO_COLUMNS { 2 } else { 1 };
+    for row in weights.chunks_mut(across) {
+        ui.columns(across, |columns| {
+            for (ui, (tile, weight)) in columns.iter_mut().zip(row) {
                 if ui.horizontal(|ui| weighted_tile(ui, *tile, weight, total, sheet, step)).inner {
                     removed = Some(*tile);
                 }
@@ -215,7 +219,8 @@ fn weighted_tile(
 
 /// The slots, with their controls beside them if there is room.
 fn template(ui: &mut Ui, tiles: &mut Vec<u8>, sheet: &Sheet, shared: Shared) {
-    let layout = if tiles.len() == 16 { Layout::left_to_right } else { Layout::top_down };
+    let has_room = tiles.len() == 16 && ui.available_width() >= TWO_COLUMNS;
+    let layout = if has_room { Layout::left_to_right } else { Layout::top_down };
     ui.with_layout(layout(Align::Min), |ui| {
         slots(ui, tiles, sheet);
         ui.vertical(|ui| {
