@@ -104,7 +104,10 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Opened, ReadError> {
 
 /// A cart's bytes in `format`. For the two binary formats, expand its includes first.
 pub fn write(cart: &Cart, format: Format, original: &Original) -> Result<Vec<u8>, WriteError> {
-    write_packed(cart, format, original, Packing::Usual)
+    match write_packed(cart, format, original, Packing::Usual) {
+        Err(WriteError::CodeTooLarge(_)) => write_packed(cart, format, original, Packing::Tightest),
+        written => written,
+    }
 }
 
 pub fn write_packed(

@@ -193,7 +193,6 @@ fn choose_output(
             answer = Some(widgets::primary_button(ui, "Export…").clicked())
                 .filter(|_| !ui.button("Cancel").clicked());
         });
-        super::art::controls::shield(ui);
     });
     answer.filter(|_| !dismissed)
 }

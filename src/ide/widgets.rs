@@ -197,8 +197,17 @@ pub fn dialog(
         ui.heading(title);
         ui.add_space(6.0);
         contents(ui);
+        shield(ui);
     });
     shown.should_close()
+}
+
+/// While a menu or a list is open, covers all that `ui` has shown, so that the click that closes
+/// it does nothing else.
+pub fn shield(ui: &Ui) {
+    if egui::Popup::is_any_open(ui) {
+        ui.interact(ui.clip_rect(), ui.scope_id().with("shield"), Sense::CLICK | Sense::DRAG);
+    }
 }
 
 /// A dialog's buttons, the first of them rightmost.

@@ -31,10 +31,11 @@ pub fn write_export(
 ) -> Result<(), FileError> {
     for (name, bytes) in outputs {
         let path = folder.join(name);
-        if let Some(old) =
-            files::read_up_to(&path, import::SIZE_LIMIT).ok().filter(|old| old != bytes)
-        {
-            home.back_up(&path, &old)?;
+        match files::read_up_to(&path, import::SIZE_LIMIT) {
+            Ok(old) if old == *bytes && files::touch(&path).is_ok() => continue,
+            Ok(old) => _ = home.back_up(&path, &old)?,
+            Err(_) if files::write_new(&path, bytes).is_ok() => continue,
+            Err(_) => {}
         }
         files::write_atomic(&path, bytes)?;
     }

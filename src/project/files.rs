@@ -61,10 +61,11 @@ pub(super) fn read_up_to(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> 
         _ => FileError::Read { path: path.into(), source },
     };
     // Opening a pipe would wait for ever.
-    if !fs::metadata(path).map_err(failed)?.is_file() {
+    let metadata = fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
         return Err(FileError::NotAFile { path: path.into() });
     }
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize + 1);
     File::open(path)
         .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(failed)?;
@@ -100,6 +101,15 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
         file.commit()
     };
     write().map_err(|source| FileError::Write { path: path.into(), source })
+}
+
+/// For a file that can be made again and replaces nothing, so that it need not wait for the disk.
+pub(super) fn write_new(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    File::create_new(path)?.write_all(bytes).inspect_err(|_| _ = fs::remove_file(path))
+}
+
+pub(super) fn touch(path: &Path) -> io::Result<()> {
+    File::options().write(true).open(path)?.set_modified(std::time::SystemTime::now())
 }
 
 pub fn write_with_folders(path: &Path, bytes: &[u8]) -> Result<(), FileError> {

@@ -4,7 +4,7 @@ use super::companions::Companions;
 use super::export::{ExportError, Exporter, whole};
 use super::{Sandbox, file_name};
 use crate::cart::layout::{COMPRESSED_LIMIT, TOKEN_LIMIT};
-use crate::cart::{self, Cart, Format, Original, Packing, p8scii};
+use crate::cart::{self, Cart, Format, Original, Packing, WriteError, p8scii};
 use crate::console::{CartName, Host, Program, builtin_names};
 use crate::convert::{bundle, page};
 use crate::lang::{self, Source};
@@ -77,19 +77,16 @@ impl Exporter {
         {
             return Err(ExportError::OldSyntax(source.locate(form)));
         }
-        let packing = if is_minified { Packing::Tightest } else { Packing::Usual };
-        let bytes = cart::write_packed(&cart, format, &self.original, packing)?;
-        // Shorter code fits even uncompressed.
-        if source.chars() > COMPRESSED_LIMIT
-            && let Some(size) =
-                cart::compressed_size(source.bytes()).filter(|&size| size > COMPRESSED_LIMIT)
-        {
-            warnings.push(format!(
+        let write = |packing| cart::write_packed(&cart, format, &self.original, packing);
+        match write(Packing::Usual) {
+            Err(WriteError::CodeTooLarge(size)) => warnings.push(format!(
                 "PICO-8 compresses this code to {size} bytes, over its {COMPRESSED_LIMIT}; the export \
                  is packed tighter and will load there, but PICO-8 cannot save it as {format} again"
-            ));
+            )),
+            Ok(_) if is_minified => {}
+            written => return Ok(written?),
         }
-        Ok(bytes)
+        Ok(write(Packing::Tightest)?)
     }
 
     pub(super) fn page(&self, warnings: &mut Vec<String>) -> Result<Vec<u8>, ExportError> {

@@ -159,3 +159,18 @@ fn includes_and_input_that_would_be_misread_are_refused_with_the_cause() {
         assert!(folder.run("run other.lua --headless --input lib.lua", 1).contains(cause));
     }
 }
+
+#[test]
+fn code_that_only_fits_when_packed_tighter_is_exported_whole() {
+    let mut seed = 1u32;
+    let mut line = || {
+        seed = seed.wrapping_mul(1664525).wrapping_add(1013904223);
+        format!("--spr({},x+{})\n", seed >> 24, seed >> 12 & 1023)
+    };
+    let code: String = (0..3500).map(|_| line()).collect();
+    let folder = Folder::with_game(&code);
+    assert!(folder.info("game")["compressed"].as_u64().unwrap() > 15616);
+    folder.run("export game out.p8.png", 0);
+    folder.run("export out.p8.png out.lua", 0);
+    assert_eq!(folder.read("out.lua"), code.trim_end().as_bytes());
+}

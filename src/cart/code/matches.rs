@@ -3,7 +3,7 @@
 //! The answer must be exact, so no candidate may be skipped, and a string of zeros has tens of
 //! thousands. They are therefore tried 64 at a time, as the bits of a word.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 pub const SHORTEST: usize = 3;
 const BUCKET_BITS: u32 = 13;
@@ -19,7 +19,9 @@ pub struct Index<'a> {
     /// For each character, a bit for each position that holds it.
     places: Vec<Vec<u64>>,
     /// For each hash of three characters, the blocks of 64 positions where it starts, in order.
-    blocks: Vec<Vec<u16>>,
+    blocks: Vec<u16>,
+    /// Which part of `blocks` each hash has.
+    lists: Vec<Range<u16>>,
 }
 
 fn bucket(triple: &[u8]) -> usize {
@@ -36,14 +38,21 @@ impl<'a> Index<'a> {
             bits.resize(text.len() / 64 + 2, 0);
             bits[at / 64] |= 1 << (at % 64);
         }
-        let mut blocks = vec![Vec::new(); 1 << BUCKET_BITS];
+        let mut lists = vec![0..0; 1 << BUCKET_BITS];
+        text.windows(SHORTEST).for_each(|triple| lists[bucket(triple)].end += 1);
+        let mut taken = 0;
+        for list in &mut lists {
+            (*list, taken) = (taken..taken, taken + list.end);
+        }
+        let mut blocks = vec![0; text.len()];
         for (at, triple) in text.windows(SHORTEST).enumerate() {
-            let (list, block) = (&mut blocks[bucket(triple)], (at / 64) as u16);
-            if list.last() != Some(&block) {
-                list.push(block);
+            let (list, block) = (&mut lists[bucket(triple)], (at / 64) as u16);
+            if list.start == list.end || blocks[usize::from(list.end) - 1] != block {
+                blocks[usize::from(list.end)] = block;
+                list.end += 1;
             }
         }
-        Index { text, places, blocks }
+        Index { text, places, blocks, lists }
     }
 
     /// Which of the 64 positions from `start` hold `character`.
@@ -64,7 +73,8 @@ impl<'a> Index<'a> {
         let (first, last) =
             (at.saturating_sub(*distances.end()), at.checked_sub(*distances.start())?);
         let wanted = self.text.get(at..)?;
-        let blocks = &self.blocks[bucket(wanted.get(..SHORTEST)?)];
+        let list = &self.lists[bucket(wanted.get(..SHORTEST)?)];
+        let blocks = &self.blocks[list.start.into()..list.end.into()];
         let skipped = blocks.partition_point(|&block| usize::from(block) < first / 64);
         let (mut best, mut to_beat) = (None, at_least.max(SHORTEST) - 1);
         for start in blocks[skipped..].iter().map(|&block| usize::from(block) * 64) {

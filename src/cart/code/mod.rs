@@ -29,7 +29,7 @@ pub fn load(area: &[u8]) -> Result<Vec<u8>, ReadError> {
 /// PICO-8 loads code packed either way.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Packing {
-    /// The bytes that PICO-8 would store, if those fit.
+    /// The bytes that PICO-8 would store.
     Usual,
     Tightest,
 }
@@ -44,11 +44,13 @@ pub fn store(code: &[u8], packing: Packing) -> Result<Vec<u8>, WriteError> {
         });
     }
     let usual = as_pico8_stores(code);
-    if packing == Packing::Usual && usual.len() <= COMPRESSED_LIMIT {
-        return Ok(usual);
+    match packing {
+        Packing::Usual if usual.len() <= COMPRESSED_LIMIT => return Ok(usual),
+        Packing::Usual => return Err(WriteError::CodeTooLarge(usual.len())),
+        Packing::Tightest => {}
     }
     let tighter = shortest::encode(code);
-    if tighter.len() > COMPRESSED_LIMIT {
+    if tighter.len().min(usual.len()) > COMPRESSED_LIMIT {
         return Err(WriteError::CodeTooLarge(usual.len()));
     }
     Ok(std::cmp::min_by_key(usual, tighter, Vec::len))

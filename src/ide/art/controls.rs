@@ -30,14 +30,6 @@ pub fn popup(button: &Response, contents: impl FnOnce(&mut Ui)) {
         .show(contents);
 }
 
-/// While a menu or a list is open, covers all that `ui` has shown, so that the click that closes
-/// it does nothing else.
-pub fn shield(ui: &Ui) {
-    if Popup::is_any_open(ui) {
-        ui.interact(ui.clip_rect(), ui.scope_id().with("shield"), Sense::CLICK | Sense::DRAG);
-    }
-}
-
 /// The commands of the art menu that `can` allows.
 pub fn more_menu(ui: &mut Ui, can: impl Fn(Command) -> bool, commands: &mut Vec<Command>) {
     Popup::menu(&widgets::icon_button(ui, icons::MORE, "More")).show(|ui| {

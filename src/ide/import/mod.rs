@@ -13,7 +13,6 @@ use egui::{Context, Key, RichText, Ui};
 
 pub use links::Links;
 
-use super::art::controls;
 use super::task::Task;
 use super::{icons, theme, widgets};
 use crate::convert::import::{self, Destination, ImportError, Options, Plan, Report, Source};
@@ -119,7 +118,6 @@ impl ImportDialog {
                         ui.spinner();
                     }
                 });
-                controls::shield(ui);
             });
         self.is_stale |= self.options != before;
         if self.is_stale || self.is_confirmed {

@@ -240,7 +240,7 @@ impl Editor for MusicEditor {
             });
         }
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -281,7 +281,7 @@ impl Editor for MusicEditor {
             ),
         };
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
-        controls::shield(ui);
+        widgets::shield(ui);
         if bench.has_keyboard {
             desk.player.mute(self.channels.muted);
         }

@@ -235,7 +235,7 @@ impl Editor for SfxEditor {
 
     fn navigator(&mut self, ui: &mut Ui, bench: &mut Bench) {
         slots::ui(ui, &mut self.number, &mut self.desk.borrow_mut(), bench);
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -278,7 +278,7 @@ impl Editor for SfxEditor {
             None => format!("Sfx {}, {place}", self.number),
         };
         commands.into_iter().for_each(|command| self.act(command, desk, bench));
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn status(&self) -> String {

@@ -201,7 +201,7 @@ impl Editor for MapEditor {
             self.sheet.left_behind_ui(ui, bench.workspace);
             self.brushes.ui(ui, &self.sheet, bench);
         });
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -231,7 +231,7 @@ impl Editor for MapEditor {
         self.texture.show(Layer::Map.read(cart), &self.sheet.texture);
         self.paint(&painter, &setup, cart);
         commands.into_iter().for_each(|command| self.perform(command, bench));
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn show_run(&mut self, run: &RunView) {

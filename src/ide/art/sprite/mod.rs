@@ -266,7 +266,7 @@ impl Editor for SpriteEditor {
             self.animations.ui(ui, &mut self.sheet, bench);
             details::uses(ui, &mut self.sheet, bench.workspace);
         });
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn ui(&mut self, ui: &mut Ui, bench: &mut Bench) {
@@ -289,7 +289,7 @@ impl Editor for SpriteEditor {
         }
         self.paint(&painter, &setup, cart);
         commands.into_iter().for_each(|command| self.perform(command, bench));
-        controls::shield(ui);
+        widgets::shield(ui);
     }
 
     fn status(&self) -> String {
