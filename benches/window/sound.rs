@@ -25,7 +25,8 @@ fn full_cart() -> Vec<u8> {
 #[divan::bench(args = ["music rows", "music roll", "sfx graph"], sample_count = 400, sample_size = 1)]
 fn edit_while_playing(bencher: Bencher, view: &str) {
     let mut window = Window::open(&full_cart());
-    let mut setup = vec![key(Key::ArrowLeft, Modifiers::ALT); 1 + usize::from(view == "sfx graph")];
+    let mut setup =
+        vec![key(Key::ArrowRight, Modifiers::ALT); 3 + usize::from(view != "sfx graph")];
     setup.extend((view == "music roll").then(|| key(Key::Tab, Modifiers::NONE)));
     setup.push(key(Key::Space, Modifiers::NONE));
     for event in setup {

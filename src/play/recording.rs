@@ -64,7 +64,13 @@ impl Recording {
     }
 
     pub(super) fn record_input(&mut self, tick: u64, input: &Input) {
-        if self.input_at(tick) != *input {
+        let Input { buttons, mouse, keys, gamepads, typed, pasted, dropped } = &self.input_at(tick);
+        // Not `==` on the whole: comparing two empty lists takes as long as the rest of recording.
+        let is_same = (buttons, mouse, keys, gamepads)
+            == (&input.buttons, &input.mouse, &input.keys, &input.gamepads)
+            && (pasted, dropped) == (&input.pasted, &input.dropped)
+            && typed.iter().eq(&input.typed);
+        if !is_same {
             self.inputs.insert(tick, input.clone());
         }
     }

@@ -1,7 +1,7 @@
 //! Errors, and warnings of what is probably a mistake. Where `_ENV` or a string leaves room for
 //! doubt, nothing is said.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::names::{Definition, Meaning, Use};
 use super::{Analysis, Finding, Remedy, Severity};
@@ -275,7 +275,8 @@ impl Lints<'_> {
 
     fn unused_functions(&mut self) {
         let Analysis { names, parsed, .. } = self.analysis;
-        let mut used = HashSet::new();
+        // The first and last read of each name, found once however often it is defined.
+        let mut reads = HashMap::new();
         for Definition { name_span, span, .. } in &names.definitions {
             let Some(it) = names.at(name_span.end).filter(|it| it.span.end == name_span.end) else {
                 continue;
@@ -289,19 +290,19 @@ impl Lints<'_> {
             if is_consoles || matches!(it.meaning, Meaning::Local(_)) || is_field && !is_statement {
                 continue;
             }
-            let is_read = |other: &Use| {
-                let may_be_it = match other.meaning {
-                    Meaning::Local(_) => false,
-                    meaning => names.has_env || (meaning == Meaning::Field) == is_field,
-                };
-                may_be_it && !other.sets && !(span.start..span.end).contains(&other.span.start)
+            let is_read = |other: &&Use| match other.meaning {
+                Meaning::Local(_) => false,
+                _ if other.sets => false,
+                meaning => names.has_env || (meaning == Meaning::Field) == is_field,
             };
-            if used.contains(&(it.symbol, is_field))
-                || names.spelt(it.symbol).any(is_read)
+            let outermost = reads.entry((it.symbol, is_field)).or_insert_with(|| {
+                let mut all = names.spelt(it.symbol).filter(is_read).map(|it| it.span.start);
+                [all.next(), all.last()]
+            });
+            if outermost.iter().flatten().any(|at| !(span.start..span.end).contains(at))
                 || (is_field || names.has_env) && self.may_be_made(it.symbol)
                 || parsed.tree.text(it.symbol).starts_with(b"_") && api::is_builtin(&name)
             {
-                used.insert((it.symbol, is_field));
                 continue;
             }
             self.unused_function(*name_span, *span, is_statement);
