@@ -77,7 +77,9 @@ fn on_termination(ctx: &egui::Context, is_terminated: Arc<AtomicBool>) {
     // With no handler, as with a window that does not answer, the journal has the work.
     _ = ctrlc::set_handler(move || {
         is_terminated.store(true, Ordering::Relaxed);
-        ctx.request_repaint();
+        // On a thread of its own, since a window that is stuck may hold the context's lock.
+        let ctx = ctx.clone();
+        std::thread::spawn(move || ctx.request_repaint());
         std::thread::sleep(Duration::from_secs(5));
         std::process::exit(1);
     });

@@ -280,3 +280,17 @@ fn the_game_can_fill_the_window() {
     ide.click("Game fills the window");
     assert!(ide.shows("Code text"));
 }
+
+#[test]
+fn a_table_opens_and_closes_at_a_click() {
+    let mut ide = Ide::with_code("bag={inner={gems=7}} function _draw() end");
+    ide.watch("bag");
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("bag = table");
+    for row in ["bag = table", "inner = table"] {
+        ide.click(row);
+    }
+    assert!(ide.shows("gems = 7"));
+    ide.click("bag = table");
+    assert!(!ide.shows("gems = 7"));
+}

@@ -9,6 +9,7 @@ mod game;
 mod harness;
 mod insight;
 mod live;
+mod monkey;
 mod outside_editor;
 #[cfg(target_os = "linux")]
 mod page;

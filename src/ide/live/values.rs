@@ -86,9 +86,11 @@ pub fn row_ui(ui: &mut Ui, vm: &Vm, id: Id, name: &str, value: Value, depth: usi
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::click());
     let can_open = !vm.children(value, 1).is_empty();
+    // Asked out here: a response reads the context, which is locked inside `data_mut`.
+    let is_clicked = response.clicked();
     let is_open = ui.data_mut(|data| {
         let is_open = data.get_temp_mut_or_default::<bool>(id);
-        *is_open ^= response.clicked();
+        *is_open ^= is_clicked;
         *is_open && can_open
     });
     if !ui.is_rect_visible(rect) {

@@ -257,11 +257,10 @@ impl Player {
 
     /// Called each frame, with the open cart's ROM. `volume` is from 0 to 1.
     pub fn keep_up(&self, rom: Option<&Rom>, volume: f32, notices: &mut Notices) {
-        self.ctx.input(|input| {
-            let mut state = lock(&self.state);
-            state.fingers.follow(&input.raw.events);
-            state.lift_risen_keys();
-        });
+        let mut state = lock(&self.state);
+        self.ctx.input(|input| state.fingers.follow(&input.raw.events));
+        state.lift_risen_keys();
+        drop(state);
         let Some(rom) = rom else { return self.stop() };
         let (state, now) = (&mut *lock(&self.state), self.ctx.input(|input| input.time));
         match &mut state.output {
