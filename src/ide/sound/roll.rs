@@ -194,7 +194,12 @@ fn paint_board(ui: &Ui, board: Board, struck: Option<u8>) {
         if is_black {
             painter.rect_filled(lane, 0, colours.panel);
         }
-        let unlit = if is_black { colours.bar } else { colours.hover };
+        let unlit = match (is_black, ui.visuals().dark_mode) {
+            (true, true) => colours.bar,
+            (false, true) => colours.hover,
+            (true, false) => colours.muted,
+            (false, false) => colours.panel,
+        };
         painter.rect_filled(key, 1, if struck == Some(pitch) { colours.accent } else { unlit });
         if pitch % 12 == 0 {
             painter.hline(lane.x_range(), lane.bottom() - 0.5, Stroke::new(1.0, colours.hover));
