@@ -87,8 +87,12 @@ impl Notices {
         self.shown.retain(|notice| notice.is_error);
     }
 
+    pub fn withdraw(&mut self, text: &str) {
+        self.shown.retain(|notice| notice.text != text);
+    }
+
     fn add(&mut self, new: Notice) {
-        self.shown.retain(|notice| notice.text != new.text);
+        self.withdraw(&new.text);
         self.shown.push(new);
     }
 

@@ -294,3 +294,38 @@ fn a_table_opens_and_closes_at_a_click() {
     ide.click("bag = table");
     assert!(!ide.shows("gems = 7"));
 }
+
+/// Stops, in the way that `ending` says, once `go` is set at the prompt.
+fn waiting_for_go(ending: &str) -> Ide {
+    let mut ide = Ide::with_code(&format!(
+        "--\nfunction _update60()\n n=go and n+1 or 0\n if n>30 then\n  {ending}\n end\nend"
+    ));
+    ide.chord(CTRL, Key::R);
+    ide.wait_for("Running");
+    ide
+}
+
+#[test]
+fn an_error_leaves_the_caret_with_someone_who_is_typing() {
+    let mut ide = waiting_for_go("nope()");
+    ide.prompt("go=true");
+    ide.click_at(ide.cell(0, 9), PointerButton::Primary);
+    crate::harness::eventually("the error", || {
+        ide.type_text("x");
+        ide.shows("Failed")
+    });
+    ide.type_text("y");
+    assert!(ide.code().lines().next().unwrap().ends_with("xy") && ide.code().contains("  nope()"));
+}
+
+#[test]
+fn a_breakpoint_leaves_the_keyboard_with_the_prompt() {
+    let mut ide = waiting_for_go("n=40");
+    ide.click_gutter(4, PointerButton::Primary);
+    let code = ide.code().to_owned();
+    ide.prompt("go=true");
+    ide.wait_for("Paused");
+    ide.type_text("n*2\n");
+    ide.wait_for("62");
+    assert_eq!(ide.code(), code);
+}

@@ -17,6 +17,8 @@ use crate::ide::task::Task;
 use crate::play::capture::{self, GifWriter};
 use crate::project::files;
 
+const MAKING_GIF: &str = "Making the GIF…";
+
 /// From a start point, a GIF may be this long whatever the setting.
 const LONGEST_GIF_SECONDS: u64 = 120;
 
@@ -106,7 +108,7 @@ impl Live {
     pub fn capture(&mut self, capture: Capture, game: &Game, notices: &mut Notices) {
         match capture.command {
             Command::StartGif => notices.news("The next GIF starts here."),
-            Command::SaveGif => notices.news("Making the GIF…"),
+            Command::SaveGif => notices.news(MAKING_GIF),
             _ => {}
         }
         self.captures.wanted.push(capture);
@@ -117,6 +119,7 @@ impl Live {
     pub fn finished_captures(&mut self, notices: &mut Notices) -> Option<Box<Picture>> {
         self.captures.under_way.retain(|task| {
             let result = task.result();
+            result.iter().for_each(|_| notices.withdraw(MAKING_GIF));
             result.iter().for_each(|result| match result {
                 Ok(news) => notices.news(news),
                 Err(error) => notices.error(error),

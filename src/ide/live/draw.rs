@@ -107,7 +107,8 @@ impl DrawView {
         let pixel = drawing.screen_pixel(self.clicked.take_if(|_| is_current)?);
         (self.pixel, self.chosen, self.scrolls) =
             (Some(pixel), drawing.stroke_at(pixel, shown), true);
-        self.is_stepping = false;
+        // In a partly rebuilt frame, the picture stays one in which that call is on top.
+        self.is_stepping &= self.chosen.is_some();
         ui.request_repaint();
         self.chosen.map(|index| line_of(&drawing.strokes[index]))
     }

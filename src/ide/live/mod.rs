@@ -99,7 +99,13 @@ impl Live {
         game.steer(self.breakpoints_order());
     }
 
-    pub fn take_moment(&mut self, moment: Arc<Moment>, is_held: bool, ctx: &Context) {
+    pub fn take_moment(
+        &mut self,
+        moment: Arc<Moment>,
+        is_held: bool,
+        is_user_busy: bool,
+        ctx: &Context,
+    ) {
         let last = self.moment.replace(moment.clone());
         let position =
             |it: &Moment| (it.console.ticks(), it.console.cycles(), it.console.vm().trapped_at());
@@ -112,8 +118,10 @@ impl Live {
             if let Halt::BadCondition(message) = halt {
                 self.output.note(&format!("A breakpoint's condition failed: {message}"), None);
             }
-            self.tool = Tool::Debug;
-            let place = self.stopped_place();
+            if !(is_user_busy && self.is_typing) {
+                self.tool = Tool::Debug;
+            }
+            let place = self.stopped_place().filter(|_| !is_user_busy);
             self.requests.extend(place.map(Request::ShowCode));
         }
     }

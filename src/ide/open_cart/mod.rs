@@ -42,6 +42,8 @@ pub struct OpenCart {
     has_conflict: bool,
     /// Nobody asked for this run, so its error must not move the caret.
     is_run_unasked: bool,
+    /// When the cart was last edited, unless the game has been given an order since.
+    edited_at: Option<f64>,
 }
 
 impl OpenCart {
@@ -70,6 +72,7 @@ impl OpenCart {
             journal_errors,
             has_conflict: false,
             is_run_unasked: false,
+            edited_at: None,
             project,
         };
         cart.code_changed(ctx, notices);
@@ -140,6 +143,7 @@ impl OpenCart {
             }
             Command::Pause => self.game.pause(),
             Command::Resume => {
+                self.edited_at = None;
                 self.game_size.leave(GameSize::Hidden);
                 self.game.resume()
             }
@@ -279,6 +283,7 @@ impl OpenCart {
             self.links.follow(&self.project, ctx, notices);
         }
         if !changes.is_empty() {
+            self.edited_at = Some(ctx.time());
             ctx.request_repaint();
         }
     }

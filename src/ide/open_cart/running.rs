@@ -15,7 +15,16 @@ use crate::play;
 use crate::project::{Event, Patience, Project, Sandbox};
 use egui::Context;
 
+/// For this long after an edit, the user is taken to be in the middle of the next.
+const BUSY_SECONDS: f64 = 5.0;
+
 impl OpenCart {
+    /// A game that stops by itself must then leave the caret and the keyboard where they are.
+    fn is_user_busy(&self, ctx: &Context) -> bool {
+        let is_editing = self.edited_at.is_some_and(|time| ctx.time() < time + BUSY_SECONDS);
+        !self.game.has_keyboard() && (is_editing || self.live.is_typing)
+    }
+
     /// Returns whether it was one of the commands that leave the keyboard with the game.
     pub(super) fn perform_on_run(
         &mut self,
@@ -54,6 +63,7 @@ impl OpenCart {
                     self.game.release_keyboard();
                 }
                 self.game_size.leave(GameSize::Hidden);
+                self.edited_at = None;
                 self.live.perform(command, &mut self.game);
             }
         }
@@ -64,6 +74,7 @@ impl OpenCart {
         self.game_size.leave(GameSize::Hidden);
         // Patches still on their way belong to the last run: this one starts with them in.
         self.follow_changes(ctx, notices);
+        self.edited_at = None;
         self.reveal(&Target::NoError);
         let (program, mut sandbox) = self.project.launch();
         if let Some(folder) = settings::of(ctx).capture_folder() {
@@ -91,21 +102,24 @@ impl OpenCart {
     }
 
     pub(super) fn hear(&mut self, news: News, ctx: &Context, notices: &mut Notices) {
+        let is_user_busy = self.is_user_busy(ctx);
         match news {
             News::Event(event) => self.take_event(event, ctx, notices),
             News::Device(text) => notices.news(text),
             News::Status(Status::Failed(error)) => {
-                if !self.is_run_unasked {
+                if !self.is_run_unasked && !is_user_busy {
                     self.reveal(&Target::Error { place: &error.place, message: &error.message });
                 }
-                self.live.tool = Tool::Output;
+                if !(is_user_busy && self.live.is_typing) {
+                    self.live.tool = Tool::Output;
+                }
                 self.live.output.fail(error);
             }
             News::Moment(moment, held) => {
                 if moment.halt.is_some() {
                     self.game_size.leave(GameSize::Large);
                 }
-                self.live.take_moment(moment, held.is_some(), ctx);
+                self.live.take_moment(moment, held.is_some(), is_user_busy, ctx);
             }
             News::Answer(answer) => self.live.hear(answer, notices),
             News::Status(_) | News::Over => {}

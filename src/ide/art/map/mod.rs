@@ -278,7 +278,8 @@ impl Editor for MapEditor {
     fn reveal(&mut self, target: &Target, workspace: &Workspace) -> bool {
         match *target {
             Target::Art(Layer::Map, area) => {
-                self.canvas.view.frame(area.union(Area::new(area.corner(), (16, 16))));
+                let around = Area::new((area.x - 4, area.y - 4), (9, 9));
+                self.canvas.view.frame(area.union(around));
                 true
             }
             Target::Edit(edit) => {

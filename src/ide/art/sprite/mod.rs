@@ -261,6 +261,12 @@ impl Editor for SpriteEditor {
             self.layer = Layer::Sheet;
         }
         controls::details(ui, |ui| {
+            if self.layer == Layer::Label {
+                return widgets::hint(
+                    ui,
+                    "You are drawing on the cart's label. Click a sprite to go back.",
+                );
+            }
             self.sheet.left_behind_ui(ui, bench.workspace);
             details::flags(ui, self.sheet.block(), bench);
             self.animations.ui(ui, &mut self.sheet, bench);
