@@ -1,9 +1,10 @@
 //! The map and the sprite flags, and the two calls that draw from the map.
 
+use super::Area;
 use super::geometry::{Line, Point};
 use super::ink::SpriteInk;
 use super::sprites::Stamp;
-use super::surface::{Area, Outside, Surface, Switch, coordinate, overlap, pixel, word};
+use super::surface::{Outside, Surface, Switch, coordinate, overlap, pixel, word};
 use crate::cart::layout::{FLAGS, MAP, SHARED};
 use crate::cart::ram::{RAM_SIZE, reg};
 use crate::cart::{Fix, Ram};

@@ -3,6 +3,7 @@
 //! All state is in the RAM's registers. Coordinates are whole numbers, taken as 16-bit like the
 //! console's. Each drawing call returns the work that it did after clipping.
 
+mod area;
 mod display;
 pub mod geometry;
 mod ink;
@@ -15,6 +16,7 @@ mod surface;
 mod tests;
 mod text;
 
+pub use area::Area;
 pub use display::{present, shown_pixel};
 pub use geometry::Style;
 pub use map::{Texture, fget, fset, map, map_size, mget, mset, tline};
@@ -26,5 +28,4 @@ pub use state::{
     DEFAULT_PEN, DEFAULT_TRANSPARENCY, Palette, camera, clip, cls, cursor, fillp, pal, palt,
     palt_all, reset, reset_palette, reset_palettes, set_pen,
 };
-pub use surface::Area;
 pub use text::{Print, PrintStep, PrintWork};

@@ -1,8 +1,9 @@
 //! Points, lines and shapes, in the pen's colour. Each returns the number of pixels it covered.
 
+use super::Area;
 use super::geometry::{Bounds, Line, Point, Shape, Style};
 use super::ink::Ink;
-use super::surface::{Area, Outside, Surface, Switch, coordinate, is_on_page, overlap, pixel};
+use super::surface::{Outside, Surface, Switch, coordinate, is_on_page, overlap, pixel};
 use crate::cart::ram::reg;
 use crate::cart::{Fix, Ram};
 

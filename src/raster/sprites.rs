@@ -1,9 +1,10 @@
 //! The sprite sheet, and drawing from it eight pixels at a time.
 
+use super::Area;
 use super::ink::{SpriteInk, filled_pixels, mirrored};
 use super::surface::{
-    Area, EACH_PIXEL, Outside, Surface, WORDS_IN_ROW, coordinate, is_on_page, mask_of, overlap,
-    pixel, put_pixel, word,
+    EACH_PIXEL, Outside, Surface, WORDS_IN_ROW, coordinate, is_on_page, mask_of, overlap, pixel,
+    put_pixel, word,
 };
 use crate::cart::Ram;
 use crate::cart::layout::PAGE_SIZE;

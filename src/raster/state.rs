@@ -1,7 +1,8 @@
 //! The calls that set drawing registers. Each returns what the cart gets back: the old value.
 
+use super::Area;
 use super::ink::TRANSPARENCY;
-use super::surface::{Area, coordinate};
+use super::surface::coordinate;
 use crate::cart::layout::PAGE_SIZE;
 use crate::cart::ram::reg;
 use crate::cart::{Fix, Ram};

@@ -40,19 +40,6 @@ impl Outside {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Area {
-    pub x: i32,
-    pub y: i32,
-    pub width: i32,
-    pub height: i32,
-}
-
-impl Area {
-    /// The whole screen, or the whole sheet.
-    pub const PAGE: Area = Area { x: 0, y: 0, width: 128, height: 128 };
-}
-
 /// A cart's coordinate, which has 16 bits.
 #[inline]
 pub fn coordinate(value: i32) -> i32 {
